@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# The build trees: build/linux, build/windows and build/sanitize.
+source scripts/lib/common.sh
+source scripts/lib/windows-libraries.sh
+
+configure_tree() {
+    local options=(-S . -B "build/$1" -G Ninja -DDLLWHY_TESTS=ON)
+    case $1 in
+    linux) ;;
+    sanitize) options+=(-DCMAKE_BUILD_TYPE=Debug -DDLLWHY_SANITIZE=ON) ;;
+    windows)
+        need_windows_libraries
+        options+=(--toolchain cmake/mingw-w64.cmake "-DDLLWHY_WINDOWS_LIBRARIES=$windows_libraries")
+        ;;
+    *) fail "no build tree is called '$1': use linux, windows or sanitize" ;;
+    esac
+    [[ -f build/$1/build.ninja ]] || quietly cmake "${options[@]}"
+}
+
+# build_tree TREE [TARGET...]: builds, and prints errors only.
+build_tree() {
+    configure_tree "$1"
+    ninja -C "build/$1" -j "$jobs" -k 0 --quiet "${@:2}" 2>&1 |
+        { grep -vE '^(ninja: (Entering|no work)|-- |: && |env CCACHE_)' || true; } >&2
+}
