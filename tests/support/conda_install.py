@@ -1,0 +1,17 @@
+"""Installs from conda-forge. Usage: conda_install.py PLATFORM PREFIX PACKAGE_CACHE SPEC..."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+import rattler
+
+
+async def main(platform: str, prefix: str, package_cache: str, *specs: str) -> None:
+    subdir = rattler.Subdir(platform)
+    records = await rattler.solve(["conda-forge"], specs, platforms=[subdir, "noarch"])
+    await rattler.install(records, prefix, Path(package_cache), platform=subdir, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))
