@@ -1,0 +1,54 @@
+#include "base/map.h"
+
+#include "base/str.h"
+#include "base/unicode.h"
+
+static uint32_t hash_nocase(const char *key) {
+    uint32_t hash = 2166136261U; // FNV-1a
+    for (uint32_t character; (character = unicode_next_upper(&key));)
+        hash = (hash ^ character) * 16777619U;
+    return hash ^ hash >> 15;
+}
+
+static uint32_t *find_slot(const Map *map, const char *key, uint32_t hash) {
+    for (size_t i = hash;; i++) {
+        uint32_t *slot = &map->slots[i & (map->slot_count - 1)];
+        if (!*slot)
+            return slot;
+        const MapEntry *entry = &map->entries.items[*slot - 1];
+        if (entry->hash == hash &&
+            (str_equal(entry->key, key) || (!map->case_matters && str_equal_nocase(entry->key, key))))
+            return slot;
+    }
+}
+
+static void grow(Arena *arena, Map *map) {
+    size_t count = map->slot_count ? map->slot_count * 4 : 32;
+    map->slots = NEW_ARRAY(arena, uint32_t, count);
+    map->slot_count = count;
+    for (uint32_t i = 0; i < map->entries.count; i++)
+        *find_slot(map, map->entries.items[i].key, map->entries.items[i].hash) = i + 1;
+}
+
+void *map_get(const Map *map, const char *key) {
+    uint32_t index = map->slot_count ? *find_slot(map, key, hash_nocase(key)) : 0;
+    return index ? map->entries.items[index - 1].value : NULL;
+}
+
+void map_put(Arena *arena, Map *map, const char *key, const void *value) {
+    if (map->entries.count * 2 >= map->slot_count)
+        grow(arena, map);
+    uint32_t hash = hash_nocase(key);
+    uint32_t *slot = find_slot(map, key, hash);
+    if (!*slot) {
+        PUSH(arena, map->entries, (MapEntry){key, NULL, hash});
+        *slot = (uint32_t)map->entries.count;
+    }
+    map->entries.items[*slot - 1].value = (void *)value;
+}
+
+bool map_add(Arena *arena, Map *map, const char *key) {
+    size_t before = map->entries.count;
+    map_put(arena, map, key, key);
+    return map->entries.count > before;
+}

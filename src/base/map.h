@@ -1,0 +1,26 @@
+// A hash map from strings, which remembers the order of insertion. A zeroed map is empty and ignores
+// letter case, as Windows does. Keys are not copied.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/list.h"
+
+typedef struct MapEntry {
+    const char *key;
+    void *value;
+    uint32_t hash;
+} MapEntry;
+
+typedef struct Map {
+    bool case_matters;
+    LIST(MapEntry) entries;
+    uint32_t *slots; // An index into entries plus one, or 0 when free.
+    size_t slot_count;
+} Map;
+
+// NULL when the key is absent.
+void *map_get(const Map *map, const char *key);
+void map_put(Arena *arena, Map *map, const char *key, const void *value);
+// For a map used as a set: true when the key is new.
+bool map_add(Arena *arena, Map *map, const char *key);

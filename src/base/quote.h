@@ -1,0 +1,18 @@
+// Text from a user or a file, written so that it stays text in a command or a script.
+#pragma once
+
+#include "base/arena.h"
+
+// One argument for cmd.exe, quoted only where needed.
+const char *quote_cmd(Arena *arena, const char *argument);
+// A PowerShell string literal.
+const char *quote_powershell(Arena *arena, const char *string);
+// A Python string literal: r"..." where that is safe, else escaped and pure ASCII.
+const char *quote_python(Arena *arena, const char *string);
+
+// The commands that set a variable in an open terminal, or remove it when `value` is NULL.
+const char *quote_cmd_set(Arena *arena, const char *name, const char *value);
+const char *quote_powershell_set(Arena *arena, const char *name, const char *value);
+// The commands that put a folder first on PATH in an open terminal.
+const char *quote_cmd_path_first(Arena *arena, const char *folder);
+const char *quote_powershell_path_first(Arena *arena, const char *folder);

@@ -1,0 +1,16 @@
+// The tables under data/: tab-separated, with `#` comment lines and a first row that names the columns.
+#pragma once
+
+#include "base/list.h"
+
+typedef struct Table {
+    StrList columns;
+    Rows rows;
+} Table;
+
+// The text of a file under data/, such as "windows/api-sets.tsv"; NULL when there is none.
+const char *embedded_text(const char *name);
+// Parses on every call: keep the result (machine_table does).
+Table table_load(Arena *arena, const char *name);
+// "" where the row has no such field, or holds only "-".
+const char *table_field(const Table *table, StrList row, const char *column);

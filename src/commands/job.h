@@ -1,0 +1,46 @@
+// One run of one command.
+#pragma once
+
+#include "base/str.h"
+#include "commands/options.h"
+#include "report/report.h"
+
+// How a command reaches the person or program that started it. Any function may be NULL.
+typedef struct Callbacks {
+    void (*progress)(void *context, size_t done, size_t total);
+    void *progress_context;
+} Callbacks;
+
+typedef struct Job {
+    Arena *arena;
+    const Options *options;
+    Callbacks callbacks;
+    Machine *machine;
+    Diagnosis *diagnosis;
+    Report *report;
+} Job;
+
+typedef struct Command {
+    const char *name;
+    size_t min_arguments, max_arguments;
+    const char *needs; // Completes "check needs ...".
+    // Fills the diagnosis and its own parts of the report. Its help text is data/help/NAME.txt.
+    void (*run)(Job *job);
+} Command;
+
+// NULL when there is no such command.
+const Command *command_find(const char *name);
+StrList command_names(Arena *arena);
+
+// The whole story: checks the options, opens the machine, runs the command.
+const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks);
+// Runs the command on a machine that is already open.
+Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks);
+
+// Ends the job with status 2 and one line. The first refusal stands. Always false.
+bool job_refuse(Job *job, const char *pattern, ...) PRINTF_LIKE(2, 3);
+// The image of a file that the user named, or NULL after a refusal that names the file and the cause.
+const PeImage *job_open_target(Job *job, const char *path);
+// For a diagnosing command, once all is examined: looks for deeper causes, and sets the report's findings,
+// verdict, status and headline. The command may then overrule any of them.
+void job_conclude(Job *job, const char *subject);

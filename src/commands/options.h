@@ -1,0 +1,37 @@
+// A command with its arguments and options, as the user gave them.
+#pragma once
+
+#include "base/list.h"
+
+typedef enum OptionId {
+    OPTION_ROOT,
+    OPTION_PYTHON,
+    OPTION_HOST,
+    OPTION_ENV,
+    OPTION_CWD,
+    OPTION_DLL_DIR,
+    OPTION_LOAD_FLAGS,
+    OPTION_SEARCH,
+    OPTION_STATIC,
+    OPTION_COUNT
+} OptionId;
+
+typedef struct OptionSpec {
+    const char *name; // Without dashes.
+    bool takes_value;
+    bool repeats;
+    const char *commands; // The commands that take it, separated by spaces; NULL for all.
+} OptionSpec;
+
+typedef struct Options {
+    const char *command;
+    StrList arguments;
+    StrList values[OPTION_COUNT]; // "" for an option that takes no value.
+} Options;
+
+const OptionSpec *option_spec(OptionId id);
+// OPTION_COUNT when there is no such option.
+OptionId option_find(const char *name);
+bool option_is_set(const Options *options, OptionId id);
+// NULL when it is not set.
+const char *option_value(const Options *options, OptionId id);

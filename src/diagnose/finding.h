@@ -1,0 +1,71 @@
+// One cause, with its evidence and its cures. Strings are raw: the report escapes them.
+#pragma once
+
+#include "hosts/attempt.h"
+
+typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
+typedef enum Verified { VERIFIED_NO, VERIFIED_MODEL, VERIFIED_RUN } Verified;
+
+typedef struct Evidence {
+    const char *label; // At most 10 characters, such as "found in".
+    const char *text;
+} Evidence;
+
+typedef struct Fix {
+    const char *summary;
+    const char *command; // For cmd.exe, or a line of Python; NULL when there is none. May hold line breaks.
+    const char *powershell; // Where PowerShell needs other words; else NULL.
+    bool is_automatic;      // --fix would apply it.
+    Verified verified;
+} Fix;
+
+// How well a copy of a DLL would serve, best first.
+typedef enum Fitness {
+    COPY_WORKS,
+    COPY_LACKS_DEPENDENCY,
+    COPY_TOO_OLD,
+    COPY_LACKS_SYMBOLS,
+    COPY_WRONG_ARCHITECTURE,
+    COPY_DAMAGED,
+} Fitness;
+
+typedef struct Copy {
+    const char *path;
+    Fitness fitness;
+    const char *flaw; // Why it would not work; NULL for COPY_WORKS.
+    bool is_on_path;
+} Copy;
+
+typedef LIST(Copy) Copies;
+
+typedef struct Finding {
+    const char *code; // A row of data/findings.tsv.
+    Severity severity;
+    const char *subject; // The DLL's file name, or the variable or module at fault.
+    const char *message; // One plain sentence without a full stop, which makes sense alone.
+    StrList needed_by;   // File names, from the examined file down to the one that needs the subject.
+    LIST(Evidence) evidence;
+    LIST(Fix) fixes;
+
+    bool is_root_cause;  // Explains other findings, so it comes first among those of its severity.
+    bool leaves_doubt;   // Unless an error settles it, the verdict is `unknown`.
+    const char *group;   // Findings with the same code and group share one paragraph of the text report.
+    StrList other_users; // The paths of further examined files that meet the same fault.
+
+    // For a finding that came from a load; else NULL or empty.
+    const Attempt *attempt;
+    const Dependency *dependency;
+    Copies copies; // Best first.
+} Finding;
+
+typedef LIST(Finding *) Findings;
+
+Finding *finding_create(Arena *arena, const char *code, Severity severity, const char *subject,
+                        const char *message);
+void finding_add_evidence(Arena *arena, Finding *finding, const char *label, const char *text);
+void finding_add_fix(Arena *arena, Finding *finding, Fix fix);
+// Errors, then warnings, then notes; root causes before their symptoms; otherwise as they were met.
+void findings_sort(Arena *arena, Findings *findings);
+
+const char *severity_id(Severity severity);
+const char *verified_id(Verified verified);

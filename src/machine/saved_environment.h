@@ -1,0 +1,11 @@
+// The variables saved in the registry, from which Windows builds the environment of each new terminal.
+#pragma once
+
+#include "machine/machine.h"
+
+#define SYSTEM_ENVIRONMENT_KEY "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Environment"
+#define USER_ENVIRONMENT_KEY "HKCU\\Environment"
+
+// `start` with the machine's and then the user's variables applied and expanded. PATH is the machine's
+// followed by the user's.
+Environment machine_saved_environment(Machine *machine, Environment start);

@@ -1,0 +1,22 @@
+// What a kind of machine has to provide. Only code in this folder needs it.
+#pragma once
+
+#include "machine/machine.h"
+
+struct MachineSource {
+    FileInfo (*file)(Machine *machine, const char *path);
+    // May hold more than what matches `patterns`, and is asked once for a folder unless `lists_by_pattern`.
+    FolderEntries (*list)(Machine *machine, const char *folder, const char *patterns);
+    bool lists_by_pattern;
+    // The contents live as long as `holder`.
+    Access (*read)(Machine *machine, Arena *holder, const char *path, Bytes *contents);
+    RegistryKey (*registry_key)(Machine *machine, const char *path);
+    const char *(*resolve_argument)(Machine *machine, const char *argument);
+    const char *(*host_path)(Machine *machine, const char *path);
+
+    // Optional, for a source that holds answers ready-made. False lets the machine work them out.
+    bool (*image)(Machine *machine, const char *path, Image *answer);
+    bool (*facts)(Machine *machine, const char *topic, const char *subject, Facts *answer);
+};
+
+Machine *machine_create(Arena *arena, MachineProfile profile, const MachineSource *source, void *state);

@@ -1,0 +1,13 @@
+// The command line and the standard streams, in UTF-8 on every system.
+#pragma once
+
+#include "base/list.h"
+
+typedef enum Stream { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERROR } Stream;
+
+// Without the program's own name.
+StrList platform_arguments(Arena *arena, int argc, char **argv);
+bool platform_is_terminal(Stream stream);
+// True when the stream is a terminal that now understands colour codes.
+bool platform_enable_colour(Stream stream);
+bool platform_write(Stream stream, const char *text);

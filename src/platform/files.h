@@ -1,0 +1,42 @@
+// Files of the computer that dllwhy runs on. Paths are that system's own.
+#pragma once
+
+#include "base/bytes.h"
+#include "base/list.h"
+
+// FILE_UNKNOWN comes only from a snapshot that does not hold the answer.
+typedef enum FileKind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_UNKNOWN } FileKind;
+
+typedef struct FileInfo {
+    FileKind kind;
+    uint64_t size;
+} FileInfo;
+
+typedef struct FolderEntry {
+    const char *name;
+    bool is_folder;
+    bool is_link; // A symbolic link or a junction: walks do not enter it.
+} FolderEntry;
+
+typedef LIST(FolderEntry) FolderEntries;
+
+typedef enum Access {
+    ACCESS_OK,
+    ACCESS_ABSENT,
+    ACCESS_DENIED,
+    ACCESS_LOCKED,
+    ACCESS_FAILED,
+    ACCESS_UNKNOWN
+} Access;
+
+FileInfo platform_file_info(Arena *arena, const char *path);
+// In no particular order; empty when the folder cannot be read.
+FolderEntries platform_list_folder(Arena *arena, const char *folder);
+// Maps a regular file for as long as the arena lives. Pages are read when touched.
+Access platform_map_file(Arena *arena, const char *path, Bytes *contents);
+// Creates or overwrites. NULL on success, else the system's reason.
+const char *platform_write_file(Arena *arena, const char *path, Bytes contents);
+// Absolute, with links left as they are.
+const char *platform_full_path(Arena *arena, const char *path);
+// Absolute, with links followed and short names made long; NULL when the path does not exist.
+const char *platform_real_path(Arena *arena, const char *path);

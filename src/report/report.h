@@ -1,0 +1,53 @@
+// Everything that a command has to say. Renderers show it and decide nothing.
+#pragma once
+
+#include "diagnose/diagnosis.h"
+
+typedef enum Basis { BASIS_MODEL, BASIS_OBSERVED, BASIS_LOG } Basis;
+
+enum { STATUS_LOADS = 0, STATUS_FAILS = 1, STATUS_UNUSABLE = 2, STATUS_UNKNOWN = 3 };
+
+typedef struct FileDescription {
+    const char *path;
+    const PeImage *image;
+} FileDescription;
+
+typedef struct NameSearch {
+    const Dependency *dependency;
+    Copies other_copies;
+} NameSearch;
+
+typedef struct Report {
+    const char *command;
+    int status;
+    const char *refusal; // One line; when set, the status is 2 and nothing else counts.
+
+    Verdict verdict;
+    Basis basis;
+    const char *subject;    // What was examined, such as "app.exe" or "import dpctl".
+    const char *headline;   // The first line.
+    LIST(Evidence) context; // What was examined with: the machine, the interpreter.
+    StrList assumptions;
+    Findings findings;
+    ExaminedList examined;
+
+    // The parts that only some commands have; NULL or false for the others.
+    bool shows_tree;
+    const FileDescription *file;
+    const NameSearch *search;
+} Report;
+
+typedef struct RenderOptions {
+    bool is_verbose;
+    bool has_colour;
+} RenderOptions;
+
+typedef struct Format {
+    const char *name;
+    const char *(*render)(Arena *arena, const Report *report, RenderOptions options);
+} Format;
+
+// NULL when there is no such format.
+const Format *format_find(const char *name);
+StrList format_names(Arena *arena);
+const char *basis_id(Basis basis);
