@@ -12,6 +12,16 @@ from .process import tool
 PYTHONS = {"3.6": "3.6.15", "3.7": "3.7.12", "3.8": "3.8.20", "3.12": "3.12.14"}
 NODE = "nodejs==22.22.2"
 JAVA = "openjdk==24.0.2"
+NUMPY = "numpy==2.2.6"
+SCIPY = "scipy==1.15.3"
+# What IntelPython/dpctl#1930 had installed, as far as it holds DLLs that the import needs.
+DPCTL = (
+    "dpctl==0.18.1",
+    "intel-sycl-rt==2025.0.3",
+    "intel-cmplr-lib-rt==2025.0.3",
+    "intel-cmplr-lib-ur==2025.0.3",
+    NUMPY,
+)
 
 
 def _entry_name(*parts: str) -> str:
