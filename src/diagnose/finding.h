@@ -11,12 +11,34 @@ typedef struct Evidence {
     const char *text;
 } Evidence;
 
+// The places where a variable can hold a value, as flags.
+enum { HOME_PROCESS = 1, HOME_USER = 2, HOME_MACHINE = 4, HOME_CARGO = 8 };
+
+typedef enum VariableEdit {
+    VARIABLE_SET,           // To `value`.
+    VARIABLE_REMOVE,        // `value` is NULL.
+    VARIABLE_ENTRY_FIRST,   // In a list such as PATH, the folder `value` goes to the front.
+    VARIABLE_ENTRY_REPLACE, // In a list, `old_entry` (as written there) becomes `value`, or goes if that is
+                            // NULL.
+} VariableEdit;
+
+typedef struct VariableChange {
+    const char *name;
+    VariableEdit edit;
+    const char *value, *old_entry;
+    // Where the bad value lives; 0 when the fault is that there is none. With HOME_PROCESS alone, what is
+    // saved is not at fault: only the open terminal is.
+    unsigned homes;
+    const char *cargo_config; // The file, with HOME_CARGO.
+} VariableChange;
+
 typedef struct Fix {
     const char *summary;
     const char *command; // For cmd.exe, or a line of Python; NULL when there is none. May hold line breaks.
     const char *powershell; // Where PowerShell needs other words; else NULL.
     bool is_automatic;      // --fix would apply it.
     Verified verified;
+    const VariableChange *variable; // When the cure is a change to one variable; else NULL.
 } Fix;
 
 // How well a copy of a DLL would serve, best first.
