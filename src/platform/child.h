@@ -1,4 +1,4 @@
-// Running a program to its end, with a time limit. No shell is involved.
+// Running a program to its end, with a time limit. No shell is involved, except for a batch file.
 #pragma once
 
 #include "base/bytes.h"
@@ -9,7 +9,7 @@ typedef struct ChildRequest {
     const Environment *environment; // NULL for this process's own.
     const char *working_folder;     // NULL for this process's own.
     Bytes input;                    // Its standard input, which is then closed.
-    uint32_t time_limit_ms;
+    uint32_t time_limit_ms;         // 0 for none.
 } ChildRequest;
 
 typedef enum ChildEnd { CHILD_EXITED, CHILD_CRASHED, CHILD_TIMED_OUT, CHILD_NOT_STARTED } ChildEnd;
