@@ -1,0 +1,30 @@
+// Where a variable's value comes from, and the commands that change it there.
+#pragma once
+
+#include "doctor/survey.h"
+
+typedef struct VariablePlaces {
+    const char *name;
+    const char *process;        // Each value is NULL where the variable is not set.
+    const char *user, *machine; // As saved: not expanded.
+    const char *saved;          // What a new terminal would get.
+    const char *cargo;          // From the [env] table of `cargo_config`.
+    const char *cargo_config;
+    bool cargo_forces; // Cargo's value wins over the terminal's.
+} VariablePlaces;
+
+// Cargo's configuration is read only `with_cargo`.
+VariablePlaces variable_places(const Survey *survey, const char *name, bool with_cargo);
+// The value that a build under Cargo sees; without Cargo's, the process's.
+const char *variable_in_effect(const VariablePlaces *places);
+// "this terminal and the user's saved variables"
+const char *variable_homes_text(Arena *arena, unsigned homes, const char *cargo_config);
+
+// The fix for the open terminal, which carries the change.
+Fix variable_fix(Arena *arena, const char *summary, VariableChange change);
+// Adds that fix, and one for each other home of the bad value.
+void variable_add_fixes(Arena *arena, Finding *finding, const char *summary, VariableChange change);
+// What a value (NULL for none) is after the change; NULL when the variable goes.
+const char *variable_after_change(Arena *arena, const char *value, const VariableChange *change);
+// The commands that make the change to the value saved in HOME_USER or HOME_MACHINE.
+Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned home);
