@@ -133,6 +133,13 @@ bool str_matches(const char *string, const char *pattern) {
     return pattern[strspn(pattern, "*")] == 0;
 }
 
+bool str_matches_any(const char *string, StrList patterns) {
+    EACH (pattern, patterns)
+        if (str_matches(string, *pattern))
+            return true;
+    return false;
+}
+
 const char *str_lower(Arena *arena, const char *string) {
     size_t length = strlen(string);
     char *lower = arena_alloc(arena, length + 1, 1);

@@ -33,6 +33,7 @@ bool str_ends_with_nocase(const char *string, const char *suffix);
 const char *str_find_nocase(const char *string, const char *part);
 // `*` and `?` wildcards, in any letter case.
 bool str_matches(const char *string, const char *pattern);
+bool str_matches_any(const char *string, StrList patterns);
 
 // ASCII letters only.
 const char *str_lower(Arena *arena, const char *string);

@@ -48,3 +48,11 @@ const char *table_field(const Table *table, StrList row, const char *column) {
     const char *field = strings_at(row, index);
     return str_equal(field, "-") ? "" : field;
 }
+
+StrList table_words(Arena *arena, const Table *table, const char *key, const char *column) {
+    StrList words = {0};
+    EACH (row, table->rows)
+        if (str_equal(strings_at(*row, 0), key))
+            strings_extend(arena, &words, str_split(arena, table_field(table, *row, column), ' '));
+    return words;
+}

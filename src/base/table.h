@@ -14,3 +14,5 @@ const char *embedded_text(const char *name);
 Table table_load(Arena *arena, const char *name);
 // "" where the row has no such field, or holds only "-".
 const char *table_field(const Table *table, StrList row, const char *column);
+// The space-separated words in one column of every row whose first field is `key`.
+StrList table_words(Arena *arena, const Table *table, const char *key, const char *column);
