@@ -19,7 +19,7 @@
 
 // `item` points at each element in turn.
 #define EACH(item, list)                                                                                     \
-    for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
 
 // Gives a list that was copied by assignment its own items.
 #define DETACH(arena, list)                                                                                  \
