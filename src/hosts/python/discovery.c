@@ -1,0 +1,151 @@
+// Finds interpreters: the one that the user means, the one that a file belongs to, and all the others.
+#include "base/path.h"
+#include "base/unicode.h"
+#include "hosts/python/layout.h"
+#include "hosts/python/memo.h"
+#include "hosts/python/registered.h"
+
+typedef struct Candidate {
+    const char *path; // A program, or an environment's folder.
+    const char *how;
+    bool is_active; // The user has activated it, so a broken one is not passed over.
+} Candidate;
+
+typedef LIST(Candidate) Candidates;
+
+static void add_active(Hosts *hosts, Candidates *candidates, const char *variable, const char *how) {
+    const char *folder = environment_get(hosts->choice.environment, variable);
+    if (folder && path_is_absolute(folder))
+        PUSH(hosts->arena, *candidates, (Candidate){path_normalize(hosts->arena, folder), how, true});
+}
+
+// What typing `python` would start, then what the `py` launcher knows.
+static Candidates likely_candidates(Hosts *hosts) {
+    Arena *arena = hosts->arena;
+    Candidates candidates = {0};
+    add_active(hosts, &candidates, "VIRTUAL_ENV", "the active virtual environment");
+    add_active(hosts, &candidates, "CONDA_PREFIX", "the active conda environment");
+    StrList entries = environment_path_entries(arena, hosts->choice.environment);
+    EACH (entry, entries) {
+        const char *folder =
+            path_resolve(arena, hosts->choice.working_folder, str_replace(arena, *entry, "\"", ""));
+        const char *program = folder ? path_join(arena, folder, "python.exe") : NULL;
+        if (program && machine_has_file(hosts->machine, program))
+            PUSH(arena, candidates, (Candidate){program, "the first on PATH", false});
+    }
+    StrList registered = python_registered_programs(hosts);
+    EACH (program, registered)
+        PUSH(arena, candidates, (Candidate){*program, "from the registry; none is on PATH", false});
+    return candidates;
+}
+
+const Python *python_choose(Hosts *hosts, const char **note) {
+    const char *error = NULL;
+    if (hosts->choice.python) {
+        const Python *python = python_open(hosts, hosts->choice.python, &error);
+        *note = python ? "named with --python" : error;
+        return python;
+    }
+    Candidates candidates = likely_candidates(hosts);
+    EACH (candidate, candidates) {
+        const Python *python = python_open(hosts, candidate->path, &error);
+        if (python) {
+            *note = candidate->how;
+            return python;
+        }
+        if (candidate->is_active &&
+            machine_has_file(hosts->machine, path_join(hosts->arena, candidate->path, "pyvenv.cfg"))) {
+            *note = str_format(hosts->arena, "%s is broken: %s", candidate->how, error);
+            return NULL;
+        }
+    }
+    *note = str_format(hosts->arena,
+                       "no Python for Windows is active, on PATH or in the registry%s%s%s; name "
+                       "one with --python",
+                       error ? " (" : "", error ? error : "", error ? ")" : "");
+    return NULL;
+}
+
+static Rows extract_environment_list(Arena *arena, Arena *scratch, Bytes contents) {
+    Rows rows = {0};
+    StrList lines = str_split(scratch, unicode_decode_file(scratch, contents), '\n');
+    EACH (line, lines)
+        if (path_is_absolute(*line))
+            PUSH(arena, rows, STRINGS(arena, path_normalize(arena, *line)));
+    return rows;
+}
+
+static const Extractor environment_list_extractor = {"conda-environments", extract_environment_list, 1 << 20};
+
+static StrList usual_homes(Hosts *hosts) {
+    const Table *table = machine_table(hosts->machine, "python/homes.tsv");
+    StrList homes = {0};
+    EACH (row, table->rows) {
+        const char *place =
+            environment_expand(hosts->arena, hosts->choice.environment, table_field(table, *row, "place"));
+        const char *pattern =
+            *place == '%' ? NULL : path_resolve(hosts->arena, hosts->choice.working_folder, place);
+        if (!pattern)
+            continue;
+        if (str_equal(table_field(table, *row, "kind"), "folder")) {
+            strings_extend(hosts->arena, &homes, machine_glob(hosts->machine, pattern));
+            continue;
+        }
+        Facts listed = machine_extract(hosts->machine, pattern, &environment_list_extractor);
+        EACH (line, listed.rows)
+            PUSH(hosts->arena, homes, strings_at(*line, 0));
+    }
+    return homes;
+}
+
+Pythons python_find_all(Hosts *hosts) {
+    Candidates candidates = likely_candidates(hosts);
+    StrList homes = usual_homes(hosts);
+    EACH (home, homes)
+        PUSH(hosts->arena, candidates, (Candidate){.path = *home});
+    Pythons pythons = {0};
+    Map seen = {0};
+    EACH (candidate, candidates) {
+        const char *error = NULL;
+        const Python *python = python_open(hosts, candidate->path, &error);
+        if (python &&
+            map_add(hosts->arena, &seen, str_format(hosts->arena, "%s|%s", python->prefix, python->library)))
+            PUSH(hosts->arena, pythons, python);
+    }
+    return pythons;
+}
+
+static const Python *python_of_user_site(Hosts *hosts, const char *folder) {
+    Pythons pythons = python_find_all(hosts);
+    EACH (python, pythons)
+        if (!(*python)->is_venv && str_equal_nocase((*python)->user_site, folder))
+            return *python;
+    return NULL;
+}
+
+static const Python *python_rooted_at(Hosts *hosts, const char *folder) {
+    Arena *arena = hosts->arena;
+    const char *error = NULL;
+    if (machine_has_file(hosts->machine, path_join(arena, folder, "python.exe")) ||
+        machine_has_file(hosts->machine, path_join(arena, folder, "pyvenv.cfg")))
+        return python_open(hosts, folder, &error);
+    bool is_user_site = str_equal_nocase(path_name(folder), "site-packages") &&
+                        str_after_nocase(path_name(path_parent(arena, folder)), "Python3");
+    return is_user_site ? python_of_user_site(hosts, folder) : NULL;
+}
+
+const Python *python_owning(Hosts *hosts, const char *path) {
+    if (path_is_root(path))
+        return NULL;
+    const char *folder = path_parent(hosts->arena, path);
+    Map *owners = python_memo(hosts, "owners of folders");
+    const Python **owner = map_get(owners, folder);
+    if (!owner) {
+        owner = NEW(hosts->arena, const Python *);
+        *owner = python_rooted_at(hosts, folder);
+        if (!*owner)
+            *owner = python_owning(hosts, folder);
+        map_put(hosts->arena, owners, folder, owner);
+    }
+    return *owner;
+}

@@ -1,0 +1,148 @@
+#include "hosts/python/layout.h"
+
+#include "base/path.h"
+#include "base/unicode.h"
+
+#define STORE_PACKAGE "PythonSoftwareFoundation.Python."
+#define STORE_PUBLISHER "qbz5n2kfra8p0"
+
+const char *python_store_package(Arena *arena, const char *path) {
+    const char *name = str_find_nocase(path, STORE_PACKAGE);
+    return name ? str_copy_n(arena, name, strcspn(name, "_\\/")) : NULL;
+}
+
+const char *python_user_folder_name(Arena *arena, const Python *python) {
+    const char *processor = python->arch == ARCH_X86 ? "-32" : python->arch == ARCH_ARM64 ? "-arm64" : "";
+    return str_format(arena, "Python%u%u%s%s", python->major, python->minor,
+                      python->is_free_threaded ? "t" : "", python->minor >= 10 ? processor : "");
+}
+
+static const char *folder_variable(Hosts *hosts, const char *name) {
+    const char *value = environment_get(hosts->choice.environment, name);
+    return str_is_empty(value) ? NULL : path_resolve(hosts->arena, hosts->choice.working_folder, value);
+}
+
+static const char *find_user_base(Hosts *hosts, const Python *python) {
+    Arena *arena = hosts->arena;
+    const char *chosen = folder_variable(hosts, "PYTHONUSERBASE");
+    if (chosen)
+        return chosen;
+    const char *data = folder_variable(hosts, python->is_store ? "LOCALAPPDATA" : "APPDATA");
+    if (!data)
+        return NULL;
+    if (!python->is_store)
+        return path_join(arena, data, "Python");
+    return path_join(arena, data,
+                     str_format(arena, "Packages/%s_" STORE_PUBLISHER "/LocalCache/local-packages",
+                                python_store_package(arena, python->program)));
+}
+
+// One row for each line of a ._pth file that is not a comment.
+static Rows extract_fixed_path(Arena *arena, Arena *scratch, Bytes contents) {
+    Rows rows = {0};
+    StrList lines = str_split(scratch, unicode_decode_file(scratch, contents), '\n');
+    EACH (line, lines) {
+        const char *entry = str_trim(scratch, str_copy_n(scratch, *line, strcspn(*line, "#")));
+        if (*entry)
+            PUSH(arena, rows, STRINGS(arena, str_copy(arena, entry)));
+    }
+    return rows;
+}
+
+static const Extractor fixed_path_extractor = {"python-fixed-path", extract_fixed_path, 1 << 20};
+
+// A ._pth file named after the DLL, or else after the program, replaces sys.path.
+static bool read_fixed_path(Hosts *hosts, Python *python) {
+    Arena *arena = hosts->arena;
+    const char *owners[] = {python->library, python->program};
+    for (size_t i = 0; i < COUNT_OF(owners); i++) {
+        const char *folder = path_parent(arena, owners[i]);
+        const char *file =
+            path_join(arena, folder, str_format(arena, "%s._pth", path_stem(arena, owners[i])));
+        if (!machine_has_file(hosts->machine, file))
+            continue;
+        Facts facts = machine_extract(hosts->machine, file, &fixed_path_extractor);
+        python->runs_pth_files = false;
+        EACH (row, facts.rows) {
+            const char *entry = strings_at(*row, 0);
+            if (str_equal(entry, "import site"))
+                python->runs_pth_files = true;
+            else if (!str_after(entry, "import "))
+                PUSH(arena, python->library_path, path_resolve(arena, folder, entry));
+        }
+        return true;
+    }
+    return false;
+}
+
+static void add_standard_path(Hosts *hosts, Python *python) {
+    Arena *arena = hosts->arena;
+    StrList extra = str_split(arena, environment_get(hosts->choice.environment, "PYTHONPATH"), ';');
+    EACH (entry, extra) {
+        const char *folder = path_resolve(arena, hosts->choice.working_folder, *entry);
+        if (folder)
+            strings_add_unique(arena, &python->library_path, folder);
+    }
+    if (!python->base_prefix)
+        return;
+    strings_add_unique(arena, &python->library_path, path_join(arena, python->base_prefix, "DLLs"));
+    strings_add_unique(arena, &python->library_path, path_join(arena, python->base_prefix, "Lib"));
+    strings_add_unique(arena, &python->library_path, python->base_prefix);
+}
+
+static void add_site_folder(Hosts *hosts, Python *python, const char *prefix) {
+    if (prefix)
+        strings_add_unique(hosts->arena, &python->site_folders,
+                           path_join(hosts->arena, prefix, "Lib/site-packages"));
+}
+
+void python_lay_out(Hosts *hosts, Python *python, bool sees_base_packages) {
+    Arena *arena = hosts->arena;
+    python->runs_pth_files = true;
+    python->is_embedded = !python->is_assumed && read_fixed_path(hosts, python);
+    if (!python->is_embedded)
+        add_standard_path(hosts, python);
+    if (!python->user_base)
+        python->user_base = find_user_base(hosts, python);
+    if (!python->runs_pth_files) {
+        EACH (entry, python->library_path)
+            if (str_equal_nocase(path_name(*entry), "site-packages"))
+                PUSH(arena, python->site_folders, *entry);
+        return;
+    }
+    if (python->is_venv)
+        add_site_folder(hosts, python, python->prefix);
+    if (!sees_base_packages)
+        return;
+    if (python->user_base && str_is_empty(environment_get(hosts->choice.environment, "PYTHONNOUSERSITE"))) {
+        const char *folder = path_join(arena, python->user_base, python_user_folder_name(arena, python));
+        python->user_site = path_join(arena, folder, "site-packages");
+        PUSH(arena, python->site_folders, python->user_site);
+    }
+    add_site_folder(hosts, python, python->base_prefix);
+}
+
+static void add_matches(Hosts *hosts, StrList *folders, const char *base, const char *pattern) {
+    StrList matches = machine_glob(hosts->machine, path_join(hosts->arena, base, pattern));
+    EACH (match, matches)
+        if (machine_has_folder(hosts->machine, *match))
+            strings_add_unique(hosts->arena, folders, *match);
+}
+
+StrList python_library_folders(Hosts *hosts, const Python *python) {
+    const Table *table = machine_table(hosts->machine, "python/library-folders.tsv");
+    const char *prefixes[] = {python->prefix, python->user_base, python->base_prefix};
+    StrList folders = {0};
+    EACH (row, table->rows) {
+        const char *pattern = table_field(table, *row, "folder");
+        if (str_equal(table_field(table, *row, "under"), "site")) {
+            EACH (site, python->site_folders)
+                add_matches(hosts, &folders, *site, pattern);
+            continue;
+        }
+        for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+            if (prefixes[i])
+                add_matches(hosts, &folders, prefixes[i], pattern);
+    }
+    return folders;
+}
