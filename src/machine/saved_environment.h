@@ -9,3 +9,5 @@
 // `start` with the machine's and then the user's variables applied and expanded. PATH is the machine's
 // followed by the user's.
 Environment machine_saved_environment(Machine *machine, Environment start);
+// What Windows sets before it reads the registry, and its default PATH. `user_profile` may be NULL.
+Environment default_environment(Arena *arena, const char *windows_folder, const char *user_profile);

@@ -17,6 +17,8 @@ struct MachineSource {
     // Optional, for a source that holds answers ready-made. False lets the machine work them out.
     bool (*image)(Machine *machine, const char *path, Image *answer);
     bool (*facts)(Machine *machine, const char *topic, const char *subject, Facts *answer);
+    // For a source on a base machine: whether this file's contents are its own.
+    bool (*replaces_file)(Machine *machine, const char *path);
 };
 
 Machine *machine_create(Arena *arena, MachineProfile profile, const MachineSource *source, void *state);

@@ -1,0 +1,128 @@
+#include "machine/drives.h"
+
+#include "base/path.h"
+
+typedef struct HostFolder {
+    const char *path; // NULL when the folder is on no drive.
+    bool is_listed;
+    FolderEntries entries;
+    Map entries_by_name;
+} HostFolder;
+
+// A deeper path exists on no disk, and following it would only use up the stack.
+enum { LONGEST_HOST_PATH = 4096 };
+
+static const char *drive_folder(const Drives *drives, const char *root) {
+    if (path_is_host_style(root))
+        return root;
+    unsigned letter = (unsigned)(root[0] & ~0x20) - 'A';
+    return letter < COUNT_OF(drives->folders) && root[1] == ':' ? drives->folders[letter] : NULL;
+}
+
+static HostFolder *host_folder(Machine *machine, const char *folder) {
+    Drives *drives = machine->source_state;
+    HostFolder *known = map_get(&drives->host_folders, folder);
+    if (!known) {
+        known = NEW(machine->arena, HostFolder);
+        known->path = drives_host_path(machine, folder);
+        map_put(machine->arena, &drives->host_folders, str_copy(machine->arena, folder), known);
+    }
+    return known;
+}
+
+static HostFolder *listed(Arena *arena, HostFolder *folder) {
+    if (folder->path && !folder->is_listed) {
+        folder->is_listed = true;
+        folder->entries = platform_list_folder(arena, folder->path);
+        EACH (entry, folder->entries)
+            map_put(arena, &folder->entries_by_name, entry->name, entry);
+    }
+    return folder;
+}
+
+// The exact name wins; `*info` says what is there.
+static const char *locate(Machine *machine, const char *path, FileInfo *info) {
+    Arena *arena = machine->arena;
+    *info = (FileInfo){FILE_ABSENT, 0};
+    if (strlen(path) > LONGEST_HOST_PATH)
+        return NULL;
+    if (path_is_root(path)) {
+        const char *folder = drive_folder(machine->source_state, path);
+        info->kind = folder ? FILE_FOLDER : FILE_ABSENT;
+        return folder;
+    }
+    HostFolder *parent = host_folder(machine, path_parent(arena, path));
+    if (!parent->path)
+        return NULL;
+    const char *name = path_name(path);
+    const char *exact = path_join(arena, parent->path, name);
+    if (!parent->is_listed || map_get(&parent->entries_by_name, name))
+        *info = platform_file_info(arena, exact);
+    const FolderEntry *entry =
+        info->kind == FILE_ABSENT ? map_get(&listed(arena, parent)->entries_by_name, name) : NULL;
+    if (!entry)
+        return exact;
+    const char *respelled = path_join(arena, parent->path, entry->name);
+    *info = platform_file_info(arena, respelled);
+    return respelled;
+}
+
+const char *drives_host_path(Machine *machine, const char *path) {
+    FileInfo info;
+    return locate(machine, path, &info);
+}
+
+FileInfo drives_file(Machine *machine, const char *path) {
+    FileInfo info;
+    locate(machine, path, &info);
+    return info;
+}
+
+FolderEntries drives_list(Machine *machine, const char *folder, const char *patterns) {
+    (void)patterns;
+    return listed(machine->arena, host_folder(machine, folder))->entries;
+}
+
+Access drives_read(Machine *machine, Arena *holder, const char *path, Bytes *contents) {
+    FileInfo info;
+    const char *host_path = locate(machine, path, &info);
+    return info.kind == FILE_ABSENT ? ACCESS_ABSENT : platform_map_file(holder, host_path, contents);
+}
+
+// Through the drive whose folder lies deepest, since Wine's Z: holds all the others.
+static const char *path_on_drive(Arena *arena, const Drives *drives, const char *host_path,
+                                 const char **folder) {
+    const char *best = NULL;
+    for (size_t i = 0; host_path && i < COUNT_OF(drives->folders); i++) {
+        const char *rest = drives->folders[i] ? path_within(host_path, drives->folders[i]) : NULL;
+        if (rest && strlen(drives->folders[i]) > strlen(*folder)) {
+            *folder = drives->folders[i];
+            best = path_join(arena, str_format(arena, "%c:\\", (int)('A' + i)), rest);
+        }
+    }
+    return best;
+}
+
+const char *drives_resolve_argument(Machine *machine, const char *argument) {
+    Arena *arena = machine->arena;
+    const Drives *drives = machine->source_state;
+    bool is_windows_path = argument[0] == '\\' || (argument[0] && argument[1] == ':');
+    if (is_windows_path && !platform_is_windows())
+        return path_resolve(arena, "C:\\", argument);
+
+    const char *full = platform_full_path(arena, argument);
+    // The file's own name stays, even if it is a link: the loader goes by where the link lies.
+    const char *real_parent = platform_real_path(arena, path_parent(arena, full));
+    const char *folder = "";
+    const char *path = path_on_drive(arena, drives, full, &folder);
+    const char *through_links =
+        real_parent ? path_on_drive(arena, drives, path_join(arena, real_parent, path_name(full)), &folder)
+                    : NULL;
+    path = through_links ? through_links : path;
+    if (!path_is_absolute(argument) && platform_file_info(arena, full).kind == FILE_ABSENT) {
+        const char *from_drive_c = path_resolve(arena, "C:\\", argument);
+        if (drives_file(machine, from_drive_c).kind != FILE_ABSENT)
+            return from_drive_c;
+    }
+    return path ? path : full;
+}

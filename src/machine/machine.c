@@ -1,0 +1,201 @@
+// Asks the source once, and keeps the answer.
+#include "base/path.h"
+#include "machine/source.h"
+
+Machine *machine_create(Arena *arena, MachineProfile profile, const MachineSource *source, void *state) {
+    Machine *machine = NEW(arena, Machine);
+    *machine = (Machine){.arena = arena, .profile = profile, .source = source, .source_state = state};
+    machine->facts.case_matters = true;
+    return machine;
+}
+
+static void *keep(Machine *machine, Map *answers, const char *question, const void *answer, size_t size) {
+    void *kept = memcpy(arena_alloc(machine->arena, 1, size), answer, size);
+    map_put(machine->arena, answers, str_copy(machine->arena, question), kept);
+    return kept;
+}
+
+FileInfo machine_file(Machine *machine, const char *path) {
+    const FileInfo *kept = map_get(&machine->files, path);
+    if (kept)
+        return *kept;
+    FileInfo info = machine->source->file(machine, path);
+    keep(machine, &machine->files, path, &info, sizeof info);
+    return info;
+}
+
+bool machine_has_file(Machine *machine, const char *path) {
+    return machine_file(machine, path).kind == FILE_REGULAR;
+}
+
+bool machine_has_folder(Machine *machine, const char *path) {
+    return machine_file(machine, path).kind == FILE_FOLDER;
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return str_compare_nocase(((const FolderEntry *)a)->name, ((const FolderEntry *)b)->name);
+}
+
+static FolderEntries ask_for_entries(Machine *machine, const char *folder, const char *patterns) {
+    const FolderEntries *kept = map_get(&machine->folders, folder);
+    if (kept)
+        return *kept;
+    FolderEntries entries = machine->source->list(machine, folder, patterns);
+    if (!machine->source->lists_by_pattern)
+        keep(machine, &machine->folders, folder, &entries, sizeof entries);
+    return entries;
+}
+
+FolderEntries machine_list(Machine *machine, const char *folder, const char *patterns) {
+    Arena *arena = machine->arena;
+    const char *question = str_format(arena, "%s|%s", folder, patterns);
+    const FolderEntries *kept = map_get(&machine->listings, question);
+    if (kept)
+        return *kept;
+    StrList for_files = {0};
+    StrList for_folders = {0};
+    StrList alternatives = str_split(arena, patterns, '|');
+    EACH (pattern, alternatives) {
+        if (str_ends_with_nocase(*pattern, "\\"))
+            PUSH(arena, for_folders, str_copy_n(arena, *pattern, strlen(*pattern) - 1));
+        else
+            PUSH(arena, for_files, *pattern);
+    }
+    FolderEntries entries = ask_for_entries(machine, folder, patterns);
+    FolderEntries matches = {0};
+    EACH (entry, entries) {
+        StrList wanted = entry->is_folder ? for_folders : for_files;
+        EACH (pattern, wanted) {
+            if (str_matches(entry->name, *pattern)) {
+                PUSH(arena, matches, *entry);
+                break;
+            }
+        }
+    }
+    SORT(arena, matches, compare_entries);
+    keep(machine, &machine->listings, question, &matches, sizeof matches);
+    return matches;
+}
+
+Image machine_image(Machine *machine, const char *path) {
+    const Image *kept = map_get(&machine->images, path);
+    if (kept)
+        return *kept;
+    Image image = {0};
+    if (!machine->source->image || !machine->source->image(machine, path, &image)) {
+        Bytes contents = {0};
+        image.access = machine->source->read(machine, machine->arena, path, &contents);
+        image.pe = image.access == ACCESS_OK ? pe_read(machine->arena, contents) : NULL;
+    }
+    keep(machine, &machine->images, path, &image, sizeof image);
+    return image;
+}
+
+static Facts read_facts(Machine *machine, const char *path, const Extractor *extractor) {
+    Arena *scratch = arena_create_child(machine->arena);
+    Bytes contents = {0};
+    Facts facts = {.access = machine->source->read(machine, scratch, path, &contents)};
+    if (facts.access == ACCESS_OK && extractor->size_limit && contents.size > extractor->size_limit)
+        facts.access = ACCESS_FAILED;
+    if (facts.access == ACCESS_OK)
+        facts.rows = extractor->extract(machine->arena, scratch, contents);
+    arena_destroy(scratch);
+    return facts;
+}
+
+// Either an extractor or an observer.
+typedef struct FactFinder {
+    const Extractor *extractor;
+    Rows (*observe)(Machine *machine, const char *subject, void *context);
+    void *context;
+} FactFinder;
+
+static Facts find_facts(Machine *machine, const char *topic, const char *subject, FactFinder finder) {
+    const char *question = str_format(machine->arena, "%s|%s", topic, subject);
+    const Facts *kept = map_get(&machine->facts, question);
+    if (kept)
+        return *kept;
+    const MachineSource *source = machine->source;
+    Facts facts = {0};
+    if (source->facts && source->facts(machine, topic, subject, &facts))
+        ;
+    else if (machine->base && !(finder.extractor && source->replaces_file(machine, subject)))
+        facts = find_facts(machine->base, topic, subject, finder);
+    else if (finder.extractor)
+        facts = read_facts(machine, subject, finder.extractor);
+    else
+        facts.rows = finder.observe(machine, subject, finder.context);
+    keep(machine, &machine->facts, question, &facts, sizeof facts);
+    return facts;
+}
+
+Facts machine_extract(Machine *machine, const char *path, const Extractor *extractor) {
+    return find_facts(machine, extractor->topic, path, (FactFinder){.extractor = extractor});
+}
+
+Facts machine_observe(Machine *machine, const char *topic, const char *subject,
+                      Rows (*observe)(Machine *machine, const char *subject, void *context), void *context) {
+    return find_facts(machine, topic, subject, (FactFinder){.observe = observe, .context = context});
+}
+
+const RegistryKey *machine_registry_key(Machine *machine, const char *path) {
+    const RegistryKey *kept = map_get(&machine->keys, path);
+    if (kept)
+        return kept;
+    RegistryKey key = machine->source->registry_key(machine, path);
+    return keep(machine, &machine->keys, path, &key, sizeof key);
+}
+
+const RegistryValue *machine_registry_value(Machine *machine, const char *path, const char *name) {
+    const RegistryKey *key = machine_registry_key(machine, path);
+    EACH (value, key->values)
+        if (str_equal_nocase(value->name, name))
+            return value;
+    return NULL;
+}
+
+const char *machine_registry_text(Machine *machine, const char *path, const char *name) {
+    const RegistryValue *value = machine_registry_value(machine, path, name);
+    return value ? value->text : NULL;
+}
+
+static Rows resolve_argument(Machine *machine, const char *argument, void *context) {
+    (void)context;
+    Rows rows = {0};
+    PUSH(machine->arena, rows, STRINGS(machine->arena, machine->source->resolve_argument(machine, argument)));
+    return rows;
+}
+
+const char *machine_resolve_argument(Machine *machine, const char *argument) {
+    Rows rows = machine_observe(machine, "argument", argument, resolve_argument, NULL).rows;
+    if (rows.count)
+        return strings_at(rows.items[0], 0);
+    const char *folder = machine->profile.working_folder;
+    return path_resolve(machine->arena, folder ? folder : "C:\\", argument);
+}
+
+const char *machine_host_path(Machine *machine, const char *path) {
+    return machine->source->host_path(machine, path);
+}
+
+bool machine_runs_programs(const Machine *machine) {
+    return machine->profile.kind == MACHINE_LIVE;
+}
+
+const char *machine_system32(Machine *machine) {
+    return path_join(machine->arena, machine->profile.windows_folder, "System32");
+}
+
+bool machine_is_in_windows_folder(const Machine *machine, const char *path) {
+    return path_within(path, machine->profile.windows_folder) != NULL;
+}
+
+const Table *machine_table(Machine *machine, const char *name) {
+    if (machine->base)
+        return machine_table(machine->base, name);
+    const Table *kept = map_get(&machine->tables, name);
+    if (kept)
+        return kept;
+    Table table = table_load(machine->arena, name);
+    return keep(machine, &machine->tables, name, &table, sizeof table);
+}

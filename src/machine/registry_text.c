@@ -1,0 +1,161 @@
+#include "machine/registry_text.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+enum { TYPE_STRING = 1, TYPE_BINARY = 3 };
+
+RegistryText registry_text_open(Arena *arena, Bytes contents) {
+    RegistryText text = {0};
+    const uint8_t *start = contents.data;
+    for (const uint8_t *bracket; contents.size && (bracket = memchr(contents.data, '[', contents.size));) {
+        contents = bytes_from(contents, (size_t)(bracket - contents.data) + 1);
+        if (bracket == start || bracket[-1] == '\n')
+            PUSH(arena, text, contents);
+    }
+    return text;
+}
+
+static bool take(Bytes *cursor, const char *expected) {
+    if (!bytes_start_with(*cursor, expected))
+        return false;
+    *cursor = bytes_from(*cursor, strlen(expected));
+    return true;
+}
+
+static uint32_t take_number(Bytes *cursor, int base, int most_digits) {
+    uint32_t number = 0;
+    for (int digit;
+         most_digits-- && (digit = unicode_hex_digit((char)bytes_u8(*cursor, 0))) >= 0 && digit < base;) {
+        number = number * (uint32_t)base + (uint32_t)digit;
+        *cursor = bytes_from(*cursor, 1);
+    }
+    return number;
+}
+
+static uint32_t take_escape(Bytes *cursor) {
+    static const char letters[] = "abefnrtv";
+    static const char meanings[] = "\a\b\033\f\n\r\t\v";
+    uint8_t letter = bytes_u8(*cursor, 0);
+    if (letter >= '0' && letter <= '7')
+        return take_number(cursor, 8, 3);
+    *cursor = bytes_from(*cursor, 1);
+    if (letter == 'x')
+        return take_number(cursor, 16, 4);
+    const char *known = letter ? strchr(letters, letter) : NULL;
+    return known ? (uint8_t)meanings[known - letters] : letter;
+}
+
+static uint32_t take_character(Bytes *cursor) {
+    if (take(cursor, "\\"))
+        return take_escape(cursor);
+    // Wine escapes what is not ASCII, but a text editor writes UTF-8.
+    char window[5] = {0};
+    memcpy(window, cursor->data, bytes_head(*cursor, 4).size);
+    const char *end = window;
+    uint32_t codepoint = unicode_next(&end);
+    *cursor = bytes_from(*cursor, end > window ? (size_t)(end - window) : 1);
+    return codepoint >= UNICODE_STRAY_BYTE ? codepoint - UNICODE_STRAY_BYTE : codepoint;
+}
+
+static void add_unit(Text *utf16, uint32_t unit) {
+    text_add_char(utf16, (char)(unit & 0xFF));
+    text_add_char(utf16, (char)(unit >> 8));
+}
+
+static Bytes bytes_of_text(Text text) {
+    return (Bytes){(const uint8_t *)text.data, text.length};
+}
+
+// An escaped string up to its closing character, as the UTF-16 that it stands for.
+static Bytes take_string(Arena *arena, Bytes *cursor, const char *closing) {
+    Text utf16 = {.arena = arena};
+    while (cursor->size && !take(cursor, closing) && bytes_u8(*cursor, 0) != '\n') {
+        uint32_t codepoint = take_character(cursor);
+        if (codepoint >= 0x10000)
+            add_unit(&utf16, 0xD800 | (codepoint - 0x10000) >> 10);
+        add_unit(&utf16, codepoint >= 0x10000 ? 0xDC00 | (codepoint & 0x3FF) : codepoint);
+    }
+    return bytes_of_text(utf16);
+}
+
+static Bytes take_hex_bytes(Arena *arena, Bytes *cursor) {
+    Text data = {.arena = arena};
+    for (;;) {
+        if (unicode_hex_digit((char)bytes_u8(*cursor, 0)) >= 0)
+            text_add_char(&data, (char)take_number(cursor, 16, 2));
+        else if (!take(cursor, ",") && !take(cursor, " ") && !take(cursor, "\\\n") && !take(cursor, "\\\r\n"))
+            return bytes_of_text(data);
+    }
+}
+
+static bool take_value(Arena *arena, Bytes *cursor, RegistryValue *value) {
+    const char *name = "";
+    if (take(cursor, "\""))
+        name = unicode_from_utf16(arena, take_string(arena, cursor, "\""));
+    else if (!take(cursor, "@"))
+        return false;
+    if (!take(cursor, "="))
+        return false;
+    uint32_t type = take(cursor, "hex:") ? TYPE_BINARY : TYPE_STRING;
+    if (take(cursor, "dword:")) {
+        *value = (RegistryValue){name, REGISTRY_NUMBER, str_format(arena, "%u", take_number(cursor, 16, 8))};
+        return true;
+    }
+    if (take(cursor, "str(") || take(cursor, "hex(")) {
+        type = take_number(cursor, 16, 8);
+        take(cursor, "):");
+    }
+    Bytes data = take(cursor, "\"") ? take_string(arena, cursor, "\"") : take_hex_bytes(arena, cursor);
+    *value = registry_value_decode(arena, name, type, data);
+    return true;
+}
+
+static bool next_line(Bytes *cursor) {
+    const uint8_t *end = cursor->size ? memchr(cursor->data, '\n', cursor->size) : NULL;
+    *cursor = end ? bytes_from(*cursor, (size_t)(end - cursor->data) + 1) : (Bytes){0};
+    return cursor->size > 0;
+}
+
+// Rules most keys out without decoding their names.
+static bool may_start_with(Bytes name, const char *path) {
+    size_t at = 0;
+    for (; *path > 0 && *path != '[' && *path != ']'; at += *path++ == '\\' ? 2 : 1)
+        if ((bytes_u8(name, at) | 0x20) != (*path | 0x20))
+            return false;
+    return true;
+}
+
+void registry_key_set(Arena *arena, RegistryKey *key, RegistryValue value) {
+    size_t kept = 0;
+    EACH (old, key->values)
+        if (!str_equal_nocase(old->name, value.name))
+            key->values.items[kept++] = *old;
+    key->values.count = kept;
+    if (value.text)
+        PUSH(arena, key->values, value);
+}
+
+RegistryKey registry_text_key(Arena *arena, RegistryText text, const char *path) {
+    RegistryKey key = {0};
+    Map subkeys = {0};
+    EACH (section, text) {
+        Bytes cursor = *section;
+        if (!may_start_with(cursor, path))
+            continue;
+        const char *rest = path_within(unicode_from_utf16(arena, take_string(arena, &cursor, "]")), path);
+        if (!rest)
+            continue;
+        // A key without values is written only through its descendants.
+        key.exists = true;
+        const char *child = str_copy_n(arena, rest, strcspn(rest, "\\"));
+        if (*child && map_add(arena, &subkeys, child))
+            PUSH(arena, key.subkeys, child);
+        for (RegistryValue value; !*rest && next_line(&cursor) && bytes_u8(cursor, 0) != '[';)
+            if (take_value(arena, &cursor, &value))
+                registry_key_set(arena, &key, value);
+    }
+    return key;
+}

@@ -1,0 +1,55 @@
+// Questions about many folders, made of questions about one.
+#include "base/path.h"
+#include "machine/machine.h"
+
+static int compare_newest_first(const void *a, const void *b) {
+    return str_compare_versions(*(const char *const *)b, *(const char *const *)a);
+}
+
+static void add_matches(Machine *machine, const char *pattern, bool folders_only, StrList *paths) {
+    Arena *arena = machine->arena;
+    if (!strpbrk(pattern, "*?") || path_is_root(pattern)) {
+        FileKind kind = machine_file(machine, pattern).kind;
+        if (kind == FILE_FOLDER || (kind == FILE_REGULAR && !folders_only))
+            PUSH(arena, *paths, pattern);
+        return;
+    }
+    StrList parents = {0};
+    add_matches(machine, path_parent(arena, pattern), true, &parents);
+    const char *name = path_name(pattern);
+    EACH (parent, parents) {
+        FolderEntries entries = machine_list(machine, *parent,
+                                             folders_only ? str_format(arena, "%s\\", name)
+                                                          : str_format(arena, "%s|%s\\", name, name));
+        EACH (entry, entries)
+            PUSH(arena, *paths, path_join(arena, *parent, entry->name));
+    }
+}
+
+StrList machine_glob(Machine *machine, const char *pattern) {
+    StrList paths = {0};
+    add_matches(machine, pattern, false, &paths);
+    SORT(machine->arena, paths, compare_newest_first);
+    return paths;
+}
+
+StrList machine_walk(Machine *machine, const char *folder, const char *patterns, unsigned depth,
+                     size_t *budget) {
+    Arena *arena = machine->arena;
+    const char *with_folders = str_format(arena, "%s|*\\", patterns);
+    StrList files = {0};
+    for (StrList level = STRINGS(arena, folder); level.count; depth--) {
+        StrList below = {0};
+        for (size_t i = 0; i < level.count && *budget; i++, --*budget) {
+            FolderEntries entries = machine_list(machine, level.items[i], depth ? with_folders : patterns);
+            EACH (entry, entries) {
+                if (!entry->is_folder)
+                    PUSH(arena, files, path_join(arena, level.items[i], entry->name));
+                else if (!entry->is_link && depth)
+                    PUSH(arena, below, path_join(arena, level.items[i], entry->name));
+            }
+        }
+        level = below;
+    }
+    return files;
+}

@@ -1,0 +1,73 @@
+#include "pe/reader.h"
+
+#include "base/str.h"
+
+bool reader_fail(PeReader *reader, Damage damage, const char *text) {
+    if (reader->image->damage == DAMAGE_NONE) {
+        reader->image->damage = damage;
+        reader->image->damage_text = text;
+    }
+    return false;
+}
+
+bool reader_fail_table(PeReader *reader, const char *table) {
+    return reader_fail(reader, DAMAGE_MALFORMED,
+                       str_format(reader->arena, "damaged: its %s table is broken", table));
+}
+
+// Sections lie in ascending order of address, which read_headers has checked.
+static const PeSection *section_at(const PeImage *image, uint64_t rva) {
+    size_t low = 0;
+    for (size_t high = image->sections.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (image->sections.items[middle].rva <= rva)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &image->sections.items[low - 1] : NULL;
+}
+
+Bytes pe_bytes_at(const PeImage *image, Bytes file, uint64_t rva) {
+    const PeSection *section = section_at(image, rva);
+    if (!section)
+        return bytes_from(bytes_head(file, image->headers_size), rva);
+    return bytes_from(bytes_head(bytes_from(file, section->file_offset), section->file_size),
+                      rva - section->rva);
+}
+
+Bytes reader_at(const PeReader *reader, uint64_t rva) {
+    return pe_bytes_at(reader->image, reader->file, rva);
+}
+
+Bytes reader_directory(const PeReader *reader, DirectoryId id) {
+    return reader->directories[id].rva ? reader_at(reader, reader->directories[id].rva) : (Bytes){0};
+}
+
+bool reader_is_zero_filled(const PeReader *reader, uint64_t rva) {
+    const PeSection *section = section_at(reader->image, rva);
+    return section && rva < reader->image_size && rva - section->rva >= section->file_size;
+}
+
+const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char *table) {
+    Bytes bytes = rva ? reader_at(reader, rva) : (Bytes){0};
+    const char *name = bytes_string(bytes, limit + 1);
+    if (!name && bytes.size > limit) {
+        reader_fail(reader, DAMAGE_OVER_LIMIT,
+                    str_format(reader->arena, "past dllwhy's limit of %zu bytes for a name in its %s table",
+                               limit, table));
+        return NULL;
+    }
+    if (!name && bytes.size && reader_is_zero_filled(reader, rva + bytes.size))
+        name = str_copy_n(reader->arena, (const char *)bytes.data, bytes.size);
+    if (!name) {
+        reader_fail_table(reader, table);
+        return NULL;
+    }
+    reader->name_bytes += strlen(name);
+    if (reader->name_bytes <= PE_MAX_NAME_BYTES)
+        return name;
+    reader_fail(reader, DAMAGE_OVER_LIMIT,
+                str_format(reader->arena, "past dllwhy's limit of %d MB of names", PE_MAX_NAME_BYTES >> 20));
+    return NULL;
+}

@@ -1,0 +1,45 @@
+// The state that the parts of the PE reader share.
+#pragma once
+
+#include "pe/image.h"
+
+typedef enum DirectoryId {
+    DIRECTORY_EXPORTS = 0,
+    DIRECTORY_IMPORTS = 1,
+    DIRECTORY_RESOURCES = 2,
+    DIRECTORY_CERTIFICATES = 4,
+    DIRECTORY_LOAD_CONFIG = 10,
+    DIRECTORY_DELAY_IMPORTS = 13,
+    DIRECTORY_DOTNET = 14,
+    DIRECTORY_COUNT = 16
+} DirectoryId;
+
+typedef struct Directory {
+    uint32_t rva, size;
+} Directory;
+
+typedef struct PeReader {
+    Arena *arena;
+    Bytes file;
+    PeImage *image;
+    uint32_t image_size;
+    Directory directories[DIRECTORY_COUNT];
+    size_t symbol_count, name_bytes;
+} PeReader;
+
+// Records the first damage met. Always false.
+bool reader_fail(PeReader *reader, Damage damage, const char *text);
+Bytes reader_at(const PeReader *reader, uint64_t rva);
+Bytes reader_directory(const PeReader *reader, DirectoryId id);
+// True for an address inside a section but past its bytes in the file, which reads as zeros.
+bool reader_is_zero_filled(const PeReader *reader, uint64_t rva);
+// The name at an address; NULL after recording damage to the named table.
+const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char *table);
+bool reader_fail_table(PeReader *reader, const char *table);
+
+bool read_headers(PeReader *reader);
+void read_imports(PeReader *reader);
+void read_exports(PeReader *reader);
+void read_resources(PeReader *reader);
+// Completes "the file is ..." for one that does not start with MZ.
+const char *describe_foreign_file(Bytes file);

@@ -1,0 +1,114 @@
+#include "platform/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+FileInfo platform_file_info(Arena *arena, const char *path) {
+    (void)arena;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (FileInfo){FILE_ABSENT, 0};
+    return S_ISDIR(status.st_mode) ? (FileInfo){FILE_FOLDER, 0}
+                                   : (FileInfo){FILE_REGULAR, (uint64_t)status.st_size};
+}
+
+static void close_folder(void *stream) {
+    closedir(stream);
+}
+
+static FolderEntry describe_entry(Arena *arena, DIR *stream, const struct dirent *entry) {
+    FolderEntry result = {str_copy(arena, entry->d_name), entry->d_type == DT_DIR, entry->d_type == DT_LNK};
+    struct stat status;
+    if (entry->d_type == DT_UNKNOWN && fstatat(dirfd(stream), result.name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        result = (FolderEntry){result.name, S_ISDIR(status.st_mode), S_ISLNK(status.st_mode)};
+    if (result.is_link)
+        result.is_folder = fstatat(dirfd(stream), result.name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+    return result;
+}
+
+FolderEntries platform_list_folder(Arena *arena, const char *folder) {
+    FolderEntries entries = {0};
+    Arena *holder = arena_create_child(arena);
+    DIR *stream = opendir(folder);
+    if (stream) {
+        arena_own(holder, close_folder, stream);
+        for (const struct dirent *entry; (entry = readdir(stream));)
+            if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+                PUSH(arena, entries, describe_entry(arena, stream, entry));
+    } else if (errno == ENOMEM) {
+        arena_exhausted(arena);
+    }
+    arena_destroy(holder);
+    return entries;
+}
+
+static void unmap(void *mapping) {
+    const Bytes *bytes = mapping;
+    if (bytes->size)
+        munmap((void *)bytes->data, bytes->size);
+}
+
+static Access map_descriptor(int descriptor, Bytes *mapping) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return ACCESS_FAILED;
+    if (status.st_size == 0)
+        return ACCESS_OK;
+    void *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (start == MAP_FAILED)
+        return ACCESS_FAILED;
+    *mapping = (Bytes){start, (size_t)status.st_size};
+    return ACCESS_OK;
+}
+
+Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
+    Bytes *mapping = NEW(arena, Bytes);
+    arena_own(arena, unmap, mapping);
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG || errno == ELOOP)
+            return ACCESS_ABSENT;
+        return errno == EACCES || errno == EPERM ? ACCESS_DENIED : ACCESS_FAILED;
+    }
+    Access access = map_descriptor(descriptor, mapping);
+    close(descriptor);
+    *contents = *mapping;
+    return access;
+}
+
+const char *platform_write_file(Arena *arena, const char *path, Bytes contents) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int error = descriptor < 0 ? errno : 0;
+    while (!error && contents.size) {
+        ssize_t written = write(descriptor, contents.data, contents.size);
+        if (written >= 0)
+            contents = bytes_from(contents, (uint64_t)written);
+        else if (errno != EINTR)
+            error = errno;
+    }
+    if (descriptor >= 0 && close(descriptor) != 0 && !error)
+        error = errno;
+    return error ? str_copy(arena, strerror(error)) : NULL;
+}
+
+const char *platform_full_path(Arena *arena, const char *path) {
+    char folder[PATH_MAX];
+    if (path[0] != '/')
+        path = str_format(arena, "%s/%s", getcwd(folder, sizeof folder) ? folder : "", path);
+    // Two leading slashes would read as a network path.
+    return path_normalize(arena, path + strspn(path, "/") - 1);
+}
+
+const char *platform_real_path(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? str_copy(arena, real) : NULL;
+}

@@ -1,0 +1,151 @@
+#include "platform/files.h"
+
+#include "base/path.h"
+#include "platform/windows/wide.h"
+
+enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+
+static HANDLE open_for_query(const wchar_t *path) {
+    return CreateFileW(path, 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+}
+
+// A link's own record has no size. One that leads nowhere is absent; an app alias cannot be opened but
+// exists.
+static bool follow_link(const wchar_t *path, WIN32_FILE_ATTRIBUTE_DATA *data) {
+    HANDLE target = open_for_query(path);
+    if (target == INVALID_HANDLE_VALUE)
+        return GetLastError() != ERROR_FILE_NOT_FOUND && GetLastError() != ERROR_PATH_NOT_FOUND;
+    BY_HANDLE_FILE_INFORMATION information;
+    if (GetFileInformationByHandle(target, &information)) {
+        data->nFileSizeHigh = information.nFileSizeHigh;
+        data->nFileSizeLow = information.nFileSizeLow;
+    }
+    CloseHandle(target);
+    return true;
+}
+
+FileInfo platform_file_info(Arena *arena, const char *path) {
+    const wchar_t *wide = wide_path(arena, path);
+    WIN32_FILE_ATTRIBUTE_DATA data;
+    if (!GetFileAttributesExW(wide, GetFileExInfoStandard, &data) ||
+        (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT && !follow_link(wide, &data)))
+        return (FileInfo){FILE_ABSENT, 0};
+    if (data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
+        return (FileInfo){FILE_FOLDER, 0};
+    return (FileInfo){FILE_REGULAR, (uint64_t)data.nFileSizeHigh << 32 | data.nFileSizeLow};
+}
+
+static void close_search(void *search) {
+    FindClose(search);
+}
+
+FolderEntries platform_list_folder(Arena *arena, const char *folder) {
+    FolderEntries entries = {0};
+    Arena *holder = arena_create_child(arena);
+    WIN32_FIND_DATAW data;
+    HANDLE search = FindFirstFileExW(wide_path(arena, path_join(arena, folder, "*")), FindExInfoBasic, &data,
+                                     FindExSearchNameMatch, NULL, FIND_FIRST_EX_LARGE_FETCH);
+    if (search != INVALID_HANDLE_VALUE) {
+        arena_own(holder, close_search, search);
+        do {
+            // Other reparse points, such as OneDrive's, are ordinary folders.
+            bool is_link = data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+                           IsReparseTagNameSurrogate(data.dwReserved0);
+            if (wcscmp(data.cFileName, L".") != 0 && wcscmp(data.cFileName, L"..") != 0)
+                PUSH(arena, entries,
+                     (FolderEntry){wide_to(arena, data.cFileName),
+                                   (data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0, is_link});
+        } while (FindNextFileW(search, &data));
+    }
+    arena_destroy(holder);
+    return entries;
+}
+
+static Access access_from_error(DWORD error) {
+    switch (error) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_NAME:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_NOT_READY:
+    case ERROR_BAD_NETPATH:
+    case ERROR_BAD_NET_NAME:
+        return ACCESS_ABSENT;
+    case ERROR_ACCESS_DENIED:
+        return ACCESS_DENIED;
+    case ERROR_SHARING_VIOLATION:
+    case ERROR_LOCK_VIOLATION:
+        return ACCESS_LOCKED;
+    default:
+        return ACCESS_FAILED;
+    }
+}
+
+static void unmap(void *view) {
+    UnmapViewOfFile(view);
+}
+
+static Access map_handle(HANDLE file, Bytes *contents) {
+    LARGE_INTEGER size;
+    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &size))
+        return ACCESS_FAILED;
+    if (!size.QuadPart)
+        return ACCESS_OK;
+    HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
+    if (!mapping)
+        return access_from_error(GetLastError());
+    void *view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
+    CloseHandle(mapping);
+    if (!view)
+        return ACCESS_FAILED;
+    *contents = (Bytes){view, (size_t)size.QuadPart};
+    return ACCESS_OK;
+}
+
+Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
+    *contents = (Bytes){0};
+    HANDLE file = CreateFileW(wide_path(arena, path), GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return access_from_error(GetLastError());
+    Access access = map_handle(file, contents);
+    CloseHandle(file);
+    if (contents->size)
+        arena_own(arena, unmap, (void *)contents->data);
+    return access;
+}
+
+const char *platform_write_file(Arena *arena, const char *path, Bytes contents) {
+    HANDLE file =
+        CreateFileW(wide_path(arena, path), GENERIC_WRITE, FILE_SHARE_READ, NULL, CREATE_ALWAYS, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return windows_error_text(arena, GetLastError());
+    DWORD error = 0;
+    for (DWORD written = 0; !error && contents.size; contents = bytes_from(contents, written))
+        if (!WriteFile(file, contents.data, (DWORD)bytes_head(contents, MAXLONG).size, &written, NULL))
+            error = GetLastError();
+    CloseHandle(file);
+    return error ? windows_error_text(arena, error) : NULL;
+}
+
+const char *platform_full_path(Arena *arena, const char *path) {
+    const wchar_t *wide = wide_from(arena, path);
+    DWORD size = GetFullPathNameW(wide, 0, NULL, NULL);
+    wchar_t *full = NEW_ARRAY(arena, wchar_t, size + 1);
+    return path_normalize(arena,
+                          size && GetFullPathNameW(wide, size, full, NULL) ? wide_to(arena, full) : path);
+}
+
+const char *platform_real_path(Arena *arena, const char *path) {
+    Arena *holder = arena_create_child(arena);
+    HANDLE file = open_for_query(wide_path(arena, path));
+    const char *real = NULL;
+    if (file != INVALID_HANDLE_VALUE) {
+        own_handle(holder, file);
+        DWORD size = GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1;
+        wchar_t *final = NEW_ARRAY(arena, wchar_t, size + 1);
+        bool is_named = GetFinalPathNameByHandleW(file, final, size, 0) != 0;
+        real = is_named ? path_normalize(arena, wide_to(arena, final)) : platform_full_path(arena, path);
+    }
+    arena_destroy(holder);
+    return real;
+}

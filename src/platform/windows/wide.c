@@ -1,0 +1,46 @@
+#include "platform/windows/wide.h"
+
+#include "base/path.h"
+#include "base/unicode.h"
+
+wchar_t *wide_from(Arena *arena, const char *string) {
+    return (wchar_t *)unicode_to_utf16(arena, string);
+}
+
+const char *wide_to(Arena *arena, const wchar_t *string) {
+    return unicode_from_utf16(arena, (Bytes){(const uint8_t *)string, wcslen(string) * sizeof *string});
+}
+
+wchar_t *wide_path(Arena *arena, const char *path) {
+    enum { LONGEST_PLAIN_FOLDER = MAX_PATH - 13 };
+    if (strlen(path) > LONGEST_PLAIN_FOLDER && path_is_absolute(path) && !path_is_host_style(path)) {
+        path = path_normalize(arena, path);
+        if (!str_after(path, "\\\\"))
+            path = str_format(arena, "\\\\?\\%s", path);
+        else if (!str_after(path, "\\\\?\\"))
+            path = str_format(arena, "\\\\?\\UNC%s", path + 1);
+    }
+    return wide_from(arena, path);
+}
+
+const char *windows_error_text(Arena *arena, DWORD error) {
+    wchar_t text[512];
+    DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
+    DWORD length = FormatMessageW(flags, NULL, error, 0, text, COUNT_OF(text), NULL);
+    while (length && wcschr(L". \r\n", text[length - 1]))
+        text[--length] = 0;
+    return length ? wide_to(arena, text) : str_format(arena, "Windows error %lu", error);
+}
+
+static void close_handle(void *handle) {
+    CloseHandle(handle);
+}
+
+void own_handle(Arena *arena, HANDLE handle) {
+    arena_own(arena, close_handle, handle);
+}
+
+SystemFunction system_function(const wchar_t *dll, const char *name) {
+    HMODULE module = GetModuleHandleW(dll);
+    return module ? (SystemFunction)GetProcAddress(module, name) : NULL;
+}

@@ -1,0 +1,19 @@
+// The border with the Windows API: wide strings, error texts, handles.
+#pragma once
+
+#include <windows.h>
+
+#include "base/arena.h"
+
+wchar_t *wide_from(Arena *arena, const char *string);
+const char *wide_to(Arena *arena, const wchar_t *string);
+// In the \\?\ form where the path is too long for the plain one.
+wchar_t *wide_path(Arena *arena, const char *path);
+// The system's sentence for an error, without its full stop.
+const char *windows_error_text(Arena *arena, DWORD error);
+// Closes the handle with the arena.
+void own_handle(Arena *arena, HANDLE handle);
+
+// A function of a loaded system DLL that not every Windows has, or NULL. Cast it to its type.
+typedef void (*SystemFunction)(void);
+SystemFunction system_function(const wchar_t *dll, const char *name);
