@@ -8,11 +8,14 @@ const char *environment_get(Environment environment, const char *name) {
     EACH (variable, environment)
         if (str_equal_nocase(variable->name, name))
             return variable->value;
+    if (environment.partial)
+        environment.partial->missed(environment.partial->context, name);
     return NULL;
 }
 
 Environment environment_with(Arena *arena, Environment environment, const char *name, const char *value) {
-    Environment changed = {NEW_ARRAY(arena, Variable, environment.count + 1), 0, environment.count + 1};
+    Environment changed = {NEW_ARRAY(arena, Variable, environment.count + 1), 0, environment.count + 1,
+                           environment.partial};
     EACH (variable, environment)
         if (!str_equal_nocase(variable->name, name))
             changed.items[changed.count++] = *variable;

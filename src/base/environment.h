@@ -3,12 +3,18 @@
 #pragma once
 
 #include "base/list.h"
+#include "base/partial.h"
 
 typedef struct Variable {
     const char *name, *value;
 } Variable;
 
-typedef LIST(Variable) Environment;
+// A LIST of variables.
+typedef struct Environment {
+    Variable *items;
+    size_t count, capacity;
+    const Partial *partial; // NULL when these are all that there are.
+} Environment;
 
 // NULL when unset.
 const char *environment_get(Environment environment, const char *name);

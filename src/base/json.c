@@ -54,7 +54,7 @@ void node_add_bool(JsonNode parent, const char *key, bool value) {
 
 const char *node_render(JsonNode root, bool indented) {
     // Measured first, so that no arena allocation can leave jansson half way.
-    size_t flags = JSON_ENSURE_ASCII | (indented ? JSON_INDENT(2) : JSON_COMPACT);
+    size_t flags = JSON_ENSURE_ASCII | JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : JSON_COMPACT);
     size_t size = json_dumpb(root.value, NULL, 0, flags);
     char *text = arena_alloc(root.arena, size + 2, 1);
     if (!size || json_dumpb(root.value, text, size, flags) != size)
