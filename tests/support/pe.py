@@ -16,7 +16,7 @@ _PAGE, _FILE_ALIGNMENT, _HEADERS_SIZE = 0x1000, 0x200, 0x400
 _CODE, _READ_ONLY, _WRITABLE = 0x60000020, 0x40000040, 0xC0000040
 _EXPORT, _IMPORT, _RESOURCE, _LOAD_CONFIG, _DELAY_IMPORT, _CLR = 0, 1, 2, 10, 13, 14
 _RT_VERSION, _RT_MANIFEST = 16, 24
-_ENTRY, _FUNCTION = _PAGE, _PAGE + 16
+_ENTRY, _FUNCTION, _TABLES = _PAGE, _PAGE + 16, 2 * _PAGE
 
 
 def symbols_by_dll(imports: Imports) -> Mapping[str, Symbols]:
@@ -36,6 +36,7 @@ class Image:
     forwarders: Mapping[str, str] = field(default_factory=dict)  # name -> "module.name" or "module.#7"
     value: int = 0
     entry_result: int = 0  # what DllMain or the program returns
+    entry_import: tuple[str, str] | None = None  # a DLL and its function, to run in place of that (x64)
     name: str = "fixture.dll"  # in the export directory, where the loader ignores it
     manifest: str | bytes | None = None  # resource 1 of a program, 2 of a DLL
     version: str | None = None  # "14.29.30133.0"
@@ -59,19 +60,23 @@ class Image:
             return struct.pack("<2I", 0x52800000 | (value & 0xFFFF) << 5, 0xD65F03C0)  # mov w0; ret
         return struct.pack("<BIBH", 0xB8, value & 0xFFFFFFFF, 0xC2, stack_bytes)  # mov eax; ret n
 
-    def _code(self) -> bytes:
+    def _code(self, tables: bytes, directories: Mapping[int, Directory]) -> bytes:
         entry = self._returning(self.entry_result, 12 if self.is_dll and not self._wide else 0)
+        if self.entry_import:
+            (slot,) = struct.unpack_from("<I", tables, directories[_IMPORT][0] - _TABLES + 16)
+            entry = struct.pack("<2sI", b"\xff\x25", slot - (_ENTRY + 6))  # jmp [the first import]
         return padded(entry, 16) + self._returning(self.value)
 
     def _tables(self, directories: dict[int, Directory]) -> bytes:
-        tables = Tables(2 * _PAGE, self._wide)
+        tables = Tables(_TABLES, self._wide)
         tables.add(bytes(8))
         if self.exports or self.forwarders:
             targets: dict[str | int, int | str] = dict.fromkeys(self.exports, _FUNCTION)
             targets.update(self.forwarders.items())
             directories[_EXPORT] = tables.add_exports(self.name, targets)
-        if self.imports:
-            directories[_IMPORT] = tables.add_imports(symbols_by_dll(self.imports))
+        entered = {self.entry_import[0]: self.entry_import[1:]} if self.entry_import else {}
+        if imports := {**entered, **symbols_by_dll(self.imports)}:
+            directories[_IMPORT] = tables.add_imports(imports)
         if self.delay_imports:
             delayed = symbols_by_dll(self.delay_imports)
             directories[_DELAY_IMPORT] = tables.add_delay_imports(delayed, self._base + _FUNCTION)
@@ -95,7 +100,7 @@ class Image:
         optional = struct.pack(
             "<H2B5I", 0x20B if self._wide else 0x10B, *self.linker_version, 0x200, 0, 0, _ENTRY, _PAGE
         )
-        optional += struct.pack("<Q", self._base) if self._wide else struct.pack("<2I", 2 * _PAGE, self._base)
+        optional += struct.pack("<Q", self._base) if self._wide else struct.pack("<2I", _TABLES, self._base)
         # Windows 6.0 or later, console, relocatable and with DEP.
         optional += struct.pack(
             "<2I6H4I2H", _PAGE, _FILE_ALIGNMENT, 6, 0, 0, 0, 6, 0, 0, size, _HEADERS_SIZE, 0, 3, 0x140
@@ -122,8 +127,9 @@ class Image:
             body.extend(raw)
             address += len(data) + -len(data) % _PAGE
 
-        add_section(".text", self._code(), _CODE)
-        add_section(".data", self._tables(directories), _WRITABLE)
+        tables = self._tables(directories)
+        add_section(".text", self._code(tables, directories), _CODE)
+        add_section(".data", tables, _WRITABLE)
         if resources := self._resources():
             tree = resource_section(address, resources)
             directories[_RESOURCE] = (address, len(tree))

@@ -19,7 +19,7 @@ class Output:
     raw: bytes
 
     def __repr__(self) -> str:
-        return f"status {self.status}\n--- stdout\n{self.stdout}--- stderr\n{self.stderr}"
+        return f"status {self.status}\n--- stdout\n{self.stdout[:8000]}--- stderr\n{self.stderr[:8000]}"
 
 
 def _text(data: bytes) -> str:

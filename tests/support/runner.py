@@ -23,7 +23,7 @@ SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=9
 @functools.cache
 def built(tree: str, program: str = "dllwhy") -> Path:
     """Brings a program up to date and returns it: "dllwhy", "drivers/NAME" or "unit/test_NAME"."""
-    file = program + (".exe" if tree == "windows" else "")
+    file = program + (".exe" if tree == "windows" and "." not in program else "")
     with locked(REPO / "build" / f"{tree}.lock"):
         tool(REPO / "dev", "build", tree, file)
     return REPO / "build" / tree / file
