@@ -1,0 +1,46 @@
+// One failure as a log tells it.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/list.h"
+
+// The placeholders of the tables in data/logs/. Snapshots hold them in this order: add at the end.
+typedef enum LogField {
+    FIELD_FILE,      // What was being loaded or started.
+    FIELD_DLL,       // The DLL at fault, where the message tells it apart.
+    FIELD_SYMBOL,    // A function's name, or an ordinal.
+    FIELD_MODULE,    // A Python module.
+    FIELD_NAME,      // Any other name.
+    FIELD_FOLDER,    // A folder that was to be registered.
+    FIELD_FRAME,     // The innermost script of the traceback before the message.
+    FIELD_STDLIB,    // A file of Python's own library in that traceback.
+    FIELD_STATEMENT, // The module that the innermost script was importing.
+    FIELD_PROGRAM,   // A program named shortly before, which may be the one that failed.
+    FIELD_COUNT
+} LogField;
+
+// The kind of a sighting that is only Windows' own sentence or number.
+#define SIGHTING_BARE "bare"
+
+typedef struct Sighting {
+    const char *kind;                // From data/logs/patterns.tsv.
+    const char *host;                // Who printed it, such as "python"; "" when that is not known.
+    uint32_t error;                  // A Win32 error, or the status of a crash; 0 when not known.
+    uint64_t line, count;            // Where it was first seen, and how often.
+    const char *fields[FIELD_COUNT]; // NULL where the log does not say.
+} Sighting;
+
+typedef LIST(Sighting) Sightings;
+
+typedef struct LogScan {
+    const char *unusable; // Completes "the input ...", such as "is empty"; NULL for text.
+    Sightings sightings;
+    uint64_t omitted; // Further failures, past the limit.
+} LogScan;
+
+// FIELD_COUNT when there is no such placeholder.
+LogField log_field_find(const char *name);
+
+Rows log_scan_to_rows(Arena *arena, const LogScan *scan);
+LogScan log_scan_from_rows(Arena *arena, Rows rows);
