@@ -85,21 +85,6 @@ Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
     return access;
 }
 
-const char *platform_write_file(Arena *arena, const char *path, Bytes contents) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    int error = descriptor < 0 ? errno : 0;
-    while (!error && contents.size) {
-        ssize_t written = write(descriptor, contents.data, contents.size);
-        if (written >= 0)
-            contents = bytes_from(contents, (uint64_t)written);
-        else if (errno != EINTR)
-            error = errno;
-    }
-    if (descriptor >= 0 && close(descriptor) != 0 && !error)
-        error = errno;
-    return error ? str_copy(arena, strerror(error)) : NULL;
-}
-
 const char *platform_full_path(Arena *arena, const char *path) {
     char folder[PATH_MAX];
     if (path[0] != '/')

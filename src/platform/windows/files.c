@@ -3,8 +3,6 @@
 #include "base/path.h"
 #include "platform/windows/wide.h"
 
-enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
-
 static HANDLE open_for_query(const wchar_t *path) {
     return CreateFileW(path, 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
@@ -48,13 +46,11 @@ FolderEntries platform_list_folder(Arena *arena, const char *folder) {
     if (search != INVALID_HANDLE_VALUE) {
         arena_own(holder, close_search, search);
         do {
-            // Other reparse points, such as OneDrive's, are ordinary folders.
-            bool is_link = data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
-                           IsReparseTagNameSurrogate(data.dwReserved0);
             if (wcscmp(data.cFileName, L".") != 0 && wcscmp(data.cFileName, L"..") != 0)
                 PUSH(arena, entries,
                      (FolderEntry){wide_to(arena, data.cFileName),
-                                   (data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0, is_link});
+                                   (data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0,
+                                   is_link_entry(&data)});
         } while (FindNextFileW(search, &data));
     }
     arena_destroy(holder);
@@ -119,10 +115,7 @@ const char *platform_write_file(Arena *arena, const char *path, Bytes contents) 
         CreateFileW(wide_path(arena, path), GENERIC_WRITE, FILE_SHARE_READ, NULL, CREATE_ALWAYS, 0, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return windows_error_text(arena, GetLastError());
-    DWORD error = 0;
-    for (DWORD written = 0; !error && contents.size; contents = bytes_from(contents, written))
-        if (!WriteFile(file, contents.data, (DWORD)bytes_head(contents, MAXLONG).size, &written, NULL))
-            error = GetLastError();
+    DWORD error = write_all(file, contents);
     CloseHandle(file);
     return error ? windows_error_text(arena, error) : NULL;
 }

@@ -40,6 +40,19 @@ void own_handle(Arena *arena, HANDLE handle) {
     arena_own(arena, close_handle, handle);
 }
 
+DWORD write_all(HANDLE file, Bytes contents) {
+    for (DWORD written = 0; contents.size; contents = bytes_from(contents, written))
+        if (!WriteFile(file, contents.data, (DWORD)bytes_head(contents, MAXLONG).size, &written, NULL))
+            return GetLastError();
+    return 0;
+}
+
+// Other reparse points, such as OneDrive's, are ordinary folders. Wine gives its host's links no tag.
+bool is_link_entry(const WIN32_FIND_DATAW *entry) {
+    return entry->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+           (!entry->dwReserved0 || IsReparseTagNameSurrogate(entry->dwReserved0));
+}
+
 SystemFunction system_function(const wchar_t *dll, const char *name) {
     HMODULE module = GetModuleHandleW(dll);
     return module ? (SystemFunction)GetProcAddress(module, name) : NULL;

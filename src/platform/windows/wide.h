@@ -4,6 +4,9 @@
 #include <windows.h>
 
 #include "base/arena.h"
+#include "base/bytes.h"
+
+enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
 wchar_t *wide_from(Arena *arena, const char *string);
 const char *wide_to(Arena *arena, const wchar_t *string);
@@ -13,6 +16,10 @@ wchar_t *wide_path(Arena *arena, const char *path);
 const char *windows_error_text(Arena *arena, DWORD error);
 // Closes the handle with the arena.
 void own_handle(Arena *arena, HANDLE handle);
+// 0, or the error.
+DWORD write_all(HANDLE file, Bytes contents);
+// A symbolic link or a junction.
+bool is_link_entry(const WIN32_FIND_DATAW *entry);
 
 // A function of a loaded system DLL that not every Windows has, or NULL. Cast it to its type.
 typedef void (*SystemFunction)(void);

@@ -1,0 +1,12 @@
+// What dllwhy never does, whatever a plan or a journal says.
+#pragma once
+
+#include "remedy/change.h"
+
+// Each gives NULL when all is well, else words that complete "dllwhy will not write there: ...".
+
+// Looks at the real disk. The folder need not exist.
+const char *guard_folder(Machine *machine, const char *folder);
+const char *guard_file(Machine *machine, const char *path);
+// What can be told from the change alone.
+const char *guard_change(const Machine *machine, const Change *change);

@@ -1,0 +1,25 @@
+// Replacing a file so that it is at every moment wholly old or wholly new. Paths are the host's.
+#pragma once
+
+#include "platform/writing.h"
+
+// Tells whether a file is still the one that was seen.
+typedef struct Fingerprint {
+    bool exists;
+    uint64_t size;
+    uint32_t crc32;
+} Fingerprint;
+
+Fingerprint fingerprint_of(Bytes contents);
+// Fails unless the file was read or is absent.
+WriteResult fingerprint_file(Arena *arena, const char *path, Fingerprint *fingerprint);
+bool fingerprints_equal(Fingerprint a, Fingerprint b);
+
+WriteResult safe_file_write(Arena *arena, const char *path, Bytes contents);
+// Fails, and leaves `path` alone, unless what was copied has the expected fingerprint.
+WriteResult safe_file_copy(Arena *arena, const char *path, const char *source, Fingerprint expected);
+// Removes what one of those two left beside `path` when the process died.
+WriteResult safe_file_tidy(Arena *arena, const char *path);
+
+// Such as "cannot write C:\a.dll: the disk is full", with what to do about it.
+const char *write_failure_text(Arena *arena, WriteResult result, const char *verb, const char *what);
