@@ -110,11 +110,15 @@ const Load *loader_load(Loader *loader, const Process *process, LoadRequest requ
 SearchOrder loader_search_order(Loader *loader, const Process *process, LoadRequest request);
 // Whether the process could use the file at `path`; nothing else is loaded.
 Outcome loader_probe(Loader *loader, const Process *process, const char *path);
+// Whether a clean Windows 10 has a DLL of this name.
+bool loader_is_part_of_windows(Loader *loader, const char *name);
 // Sentences on what the loads so far took on trust.
 StrList loader_assumptions(const Loader *loader);
 
 // The Win32 error that this fault gives on Windows; 0 when it cannot fail the load or cannot be known.
 uint32_t dependency_error(const Dependency *dependency);
+// True when the missing symbols are those of one of Wine's own DLLs, which Windows probably has.
+bool dependency_meets_wine_gap(const Dependency *dependency);
 // The first such error, or 0 when the load succeeds as far as is known.
 uint32_t load_error(const Load *load);
 // Adds the modules of a load to the process, as after its success.

@@ -1,0 +1,157 @@
+// From one name to one file, in the order in which Windows tries.
+#include "base/path.h"
+#include "loader/api_sets.h"
+#include "loader/rules.h"
+
+typedef struct Search {
+    Resolver *resolver;
+    Loader *loader;
+    Dependency *dependency;
+    const PeImage *image;
+} Search;
+
+const char *complete_dll_name(Arena *arena, const char *name) {
+    size_t length = strlen(name);
+    while (length && name[length - 1] == ' ')
+        length--;
+    if (!*path_extension(name))
+        return str_format(arena, "%.*s.dll", (int)length, name);
+    while (length && name[length - 1] == '.')
+        length--;
+    return name[length] ? str_copy_n(arena, name, length) : name;
+}
+
+// True when this step ends the search.
+static bool take_step(Search *search, Place place, Candidate candidate) {
+    Dependency *dependency = search->dependency;
+    Step step = {place, candidate.path, candidate.outcome};
+    PUSH(search->loader->arena, dependency->steps, step);
+    bool goes_on = step.outcome == OUTCOME_ABSENT || step.outcome == OUTCOME_OTHER_BITNESS;
+    if (!goes_on || (step.outcome == OUTCOME_OTHER_BITNESS && !dependency->decisive.path)) {
+        dependency->decisive = step;
+        dependency->outcome = step.outcome;
+        search->image = step.outcome == OUTCOME_FOUND ? candidate.image : NULL;
+    }
+    return !goes_on;
+}
+
+static Candidate examine(Search *search, const char *path) {
+    const LoadedModule *loaded = map_get(&search->resolver->loaded, path);
+    if (!loaded)
+        return examine_candidate(search->loader, search->resolver->process, path);
+    // It is in memory, whatever has become of its file.
+    const PeImage *image = loaded->is_assumed ? NULL : machine_image(search->loader->machine, path).pe;
+    return (Candidate){loaded->path, OUTCOME_FOUND,
+                       image && image->damage == DAMAGE_NONE ? image : pe_assumed()};
+}
+
+static bool try_path(Search *search, Place place, const char *path) {
+    return take_step(search, place, examine(search, path));
+}
+
+static bool try_local_folder(Search *search) {
+    const char *folder = search->resolver->program->local_folder;
+    const char *name = path_name(search->dependency->name);
+    return folder && !is_known_dll(search->loader, search->resolver->process, name) &&
+           try_path(search, PLACE_LOCAL_REDIRECT, path_join(search->loader->arena, folder, name));
+}
+
+static bool try_api_set(Search *search) {
+    Loader *loader = search->loader;
+    const Dependency *dependency = search->dependency;
+    const Module *importer = dependency->importer;
+    const char *host = is_api_set_name(dependency->name)
+                           ? api_set_host(loader, dependency->name,
+                                          importer && importer->is_system ? path_name(importer->path) : NULL)
+                           : NULL;
+    if (!host)
+        return false;
+    if (!*host)
+        return take_step(search, PLACE_API_SET, (Candidate){dependency->name, OUTCOME_NO_API_SET_HOST, NULL});
+    Candidate candidate = examine(search, path_join(loader->arena, loader->system32, host));
+    if (candidate.outcome == OUTCOME_ABSENT && loader->api_sets_are_assumed)
+        candidate = (Candidate){candidate.path, OUTCOME_FOUND, pe_assumed()};
+    take_step(search, PLACE_API_SET, candidate);
+    return true;
+}
+
+static bool try_assemblies(Search *search, const Redirections *redirections) {
+    const char *path = redirections ? map_get(&redirections->paths, search->dependency->name) : NULL;
+    if (!path)
+        path = map_get(&search->resolver->program->redirections->paths, search->dependency->name);
+    if (path)
+        try_path(search, PLACE_ASSEMBLY, path);
+    return path != NULL;
+}
+
+static bool try_loaded_modules(Search *search) {
+    const Process *process = search->resolver->process;
+    const char *name = search->dependency->name;
+    if (search->dependency->kind == DEPENDENCY_DELAY_IMPORT &&
+        strings_contain_nocase(process->host_aliases, name)) {
+        if (process->executable)
+            return try_path(search, PLACE_LOADED, process->executable);
+        return take_step(search, PLACE_LOADED, (Candidate){name, OUTCOME_FOUND, pe_assumed()});
+    }
+    const char *path = map_get(&search->resolver->paths_by_name, name);
+    if (!path)
+        return false;
+    Candidate candidate = examine(search, path);
+    if (candidate.outcome != OUTCOME_FOUND) // It was taken on trust when it was first met.
+        candidate = (Candidate){path, OUTCOME_FOUND, pe_assumed()};
+    return take_step(search, PLACE_LOADED, candidate);
+}
+
+static bool try_known_dlls(Search *search) {
+    Loader *loader = search->loader;
+    const char *name = search->dependency->name;
+    return is_known_dll(loader, search->resolver->process, name) &&
+           try_path(search, PLACE_KNOWN_DLL, path_join(loader->arena, loader->system32, name));
+}
+
+static void try_folders(Search *search) {
+    Arena *arena = search->loader->arena;
+    Dependency *dependency = search->dependency;
+    EACH (folder, dependency->order) {
+        const char *path = path_join(arena, folder->path, dependency->name);
+        // A relative entry means nothing where there is no working folder.
+        if (!path_is_absolute(path))
+            take_step(search, folder->place, (Candidate){path, OUTCOME_ABSENT, NULL});
+        else if (try_path(search, folder->place,
+                          path_has_separator(dependency->name) ? path_normalize(arena, path) : path))
+            return;
+    }
+    if (dependency->outcome == OUTCOME_ABSENT && is_api_set_name(dependency->name) &&
+        search->loader->api_sets_are_assumed) {
+        dependency->outcome = OUTCOME_UNKNOWN;
+        dependency->detail = "it is not among the names that dllwhy knows Windows 10 to have";
+    }
+}
+
+static bool is_full_path(const char *name) {
+    return path_is_separator(name[0]) || (name[0] && name[1] == ':');
+}
+
+static void try_full_path(Search *search) {
+    const char *base = search->resolver->process->working_folder;
+    Candidate candidate =
+        examine(search, path_resolve(search->loader->arena, base ? base : "C:\\", search->dependency->name));
+    if (candidate.outcome == OUTCOME_OTHER_BITNESS && !candidate.image->has_code)
+        candidate.outcome = OUTCOME_FOUND;
+    take_step(search, PLACE_GIVEN_PATH, candidate);
+}
+
+const PeImage *resolve_dependency(Resolver *resolver, const Redirections *redirections,
+                                  Dependency *dependency) {
+    Search search = {resolver, resolver->loader, dependency, NULL};
+    dependency->outcome = OUTCOME_ABSENT;
+    if (try_local_folder(&search))
+        return search.image;
+    if (is_full_path(dependency->name))
+        try_full_path(&search);
+    else if (path_has_separator(dependency->name) ||
+             !(try_api_set(&search) || try_assemblies(&search, redirections) || try_loaded_modules(&search) ||
+               try_known_dlls(&search)))
+        try_folders(&search);
+    return search.image;
+}

@@ -1,0 +1,131 @@
+// Which folders a search covers, given the flags of the call and the state of the process.
+#include "base/path.h"
+#include "loader/rules.h"
+
+typedef struct Builder {
+    Loader *loader;
+    const Process *process;
+    SearchOrder order;
+} Builder;
+
+static void add(Builder *builder, Place place, const char *folder) {
+    if (!str_is_empty(folder))
+        PUSH(builder->loader->arena, builder->order, (SearchFolder){place, folder});
+}
+
+// A file name is appended before Windows tidies the path, so a blank at the end of an entry stays.
+static const char *resolve_entry(Arena *arena, const Process *process, const char *entry) {
+    const char *file = path_resolve(arena, process->working_folder, path_join(arena, entry, "x"));
+    return file ? path_parent(arena, file) : entry;
+}
+
+static void add_path(Builder *builder) {
+    Loader *loader = builder->loader;
+    const Process *process = builder->process;
+    const char *text = environment_get(process->environment, "PATH");
+    if (!str_equal(text, loader->path_text) || !str_equal(process->working_folder, loader->path_base)) {
+        loader->path_text = text;
+        loader->path_base = process->working_folder;
+        loader->path_folders = environment_path_entries(loader->arena, process->environment);
+        EACH (entry, loader->path_folders)
+            *entry = resolve_entry(loader->arena, process, *entry);
+    }
+    EACH (folder, loader->path_folders)
+        add(builder, PLACE_PATH, *folder);
+}
+
+static void add_dll_directory(Builder *builder) {
+    const Process *process = builder->process;
+    if (!str_is_empty(process->dll_directory))
+        add(builder, PLACE_DLL_DIRECTORY,
+            resolve_entry(builder->loader->arena, process, process->dll_directory));
+}
+
+static void add_program_folder(Builder *builder) {
+    if (builder->process->executable)
+        add(builder, PLACE_PROGRAM_FOLDER, path_parent(builder->loader->arena, builder->process->executable));
+}
+
+static void add_selected_folders(Builder *builder, const char *dll_folder, uint32_t flags) {
+    if (flags & LOAD_SEARCH_DEFAULT_DIRS)
+        flags |= LOAD_SEARCH_APPLICATION_DIR | LOAD_SEARCH_USER_DIRS | LOAD_SEARCH_SYSTEM32;
+    if (flags & LOAD_SEARCH_DLL_LOAD_DIR)
+        add(builder, PLACE_DLL_FOLDER, dll_folder);
+    if (flags & LOAD_SEARCH_APPLICATION_DIR)
+        add_program_folder(builder);
+    if (flags & LOAD_SEARCH_USER_DIRS) {
+        StrList added = builder->process->added_folders;
+        for (size_t i = added.count; i > 0; i--)
+            add(builder, PLACE_ADDED_FOLDER, added.items[i - 1]);
+        add_dll_directory(builder);
+    }
+    if (flags & (LOAD_SEARCH_SYSTEM32 | LOAD_SEARCH_SYSTEM32_NO_FORWARDER))
+        add(builder, PLACE_SYSTEM32, builder->loader->system32);
+}
+
+static void add_standard_folders(Builder *builder, const char *altered_folder) {
+    Loader *loader = builder->loader;
+    const Process *process = builder->process;
+    if (altered_folder)
+        add(builder, PLACE_DLL_FOLDER, altered_folder);
+    else
+        add_program_folder(builder);
+    if (process->is_packaged) {
+        add(builder, PLACE_SYSTEM32, loader->system32);
+        return;
+    }
+    const char *working_folder = process->dll_directory ? NULL : process->working_folder;
+    bool is_safe_mode =
+        !working_folder ||
+        !str_equal(machine_registry_text(loader->machine,
+                                         "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Session Manager",
+                                         "SafeDllSearchMode"),
+                   "0");
+    add_dll_directory(builder);
+    add(builder, PLACE_WORKING_FOLDER, is_safe_mode ? NULL : working_folder);
+    const char *windows = loader->machine->profile.windows_folder;
+    add(builder, PLACE_SYSTEM32, loader->system32);
+    add(builder, PLACE_SYSTEM, path_join(loader->arena, windows, "System"));
+    add(builder, PLACE_WINDOWS, windows);
+    add(builder, PLACE_WORKING_FOLDER, is_safe_mode ? working_folder : NULL);
+    add_path(builder);
+}
+
+SearchOrder search_order(Loader *loader, const Process *process, const char *name, uint32_t flags) {
+    Builder builder = {loader, process, {0}};
+    const char *dll_folder =
+        path_is_absolute(name) ? path_parent(loader->arena, path_normalize(loader->arena, name)) : NULL;
+    bool is_altered = flags & LOAD_ALTERED_SEARCH_PATH;
+    EACH (folder, process->package_folders)
+        add(&builder, PLACE_PACKAGE, *folder);
+    if (flags & LOAD_SEARCH_ANY)
+        add_selected_folders(&builder, dll_folder, flags);
+    else if (process->default_flags)
+        add_selected_folders(&builder, dll_folder,
+                             process->default_flags | (is_altered ? LOAD_SEARCH_DLL_LOAD_DIR : 0));
+    else
+        add_standard_folders(&builder, is_altered ? dll_folder : NULL);
+    return builder.order;
+}
+
+SearchOrder search_order_for_imports(Loader *loader, const Process *process, const Module *module,
+                                     SearchOrder of_call) {
+    uint32_t flags = module->image->dependent_load_flags & LOAD_SEARCH_ANY;
+    if (!flags)
+        return of_call;
+    // Honoured from Windows 10 1607. Wine's version number says nothing of the Windows that is meant.
+    const MachineProfile *profile = &loader->machine->profile;
+    bool is_too_old =
+        !profile->is_wine && profile->version && str_compare_versions(profile->version, "10.0.14393") < 0;
+    return is_too_old ? of_call : search_order(loader, process, module->path, flags);
+}
+
+SearchOrder loader_search_order(Loader *loader, const Process *process, LoadRequest request) {
+    return search_order(loader, process, request.name, request.starts_program ? 0 : request.flags);
+}
+
+bool flags_are_valid(LoadRequest request) {
+    if (request.flags & LOAD_ALTERED_SEARCH_PATH && request.flags & LOAD_SEARCH_ANY)
+        return false;
+    return !(request.flags & LOAD_SEARCH_DLL_LOAD_DIR) || path_is_absolute(request.name);
+}
