@@ -1,0 +1,48 @@
+// What a DLL is and how it properly gets onto a machine, from the tables in data/catalogue/.
+#pragma once
+
+#include "machine/machine.h"
+
+typedef enum Supply {
+    SUPPLY_WINDOWS,
+    SUPPLY_DRIVER,
+    SUPPLY_REDISTRIBUTABLE,
+    SUPPLY_TOOLKIT,
+    SUPPLY_APPLICATION, // The software that uses it should bring it along.
+    SUPPLY_DEBUG,       // This and the next may not be redistributed.
+    SUPPLY_UNSHIPPED,
+    SUPPLY_COUNT
+} Supply;
+
+// A row of products.tsv, which explains the fields. What a row lacks is "".
+typedef struct Product {
+    const char *id, *name, *version, *stack, *vendor;
+    Supply supply;
+    const char *command, *advice;
+} Product;
+
+// A row of dlls.tsv as it applies to one name. What a row lacks is "".
+typedef struct CatalogueEntry {
+    Product product;
+    const char *release; // The id of the product that it goes with: its own, unless the row says otherwise.
+    const char *what;
+    const char *pip, *conda, *pip_folder;
+    // A wildcard pattern for all versions of this library, or NULL when its name holds no version.
+    const char *family;
+} CatalogueEntry;
+
+typedef LIST(CatalogueEntry) CatalogueEntries;
+
+// One entry for each release that has a DLL of this name, the most widely usable first; none when it is not
+// known.
+CatalogueEntries catalogue_find(Machine *machine, const char *dll);
+// True for two names of one library that differ in their version.
+bool catalogue_is_other_version(Machine *machine, const char *dll, const char *other);
+// The Windows name for a name that no installation has, such as cuda.dll; else NULL.
+const char *catalogue_real_name(Machine *machine, const char *dll);
+// The names or wildcard patterns of what this library loads later.
+StrList catalogue_companions(Machine *machine, const char *dll);
+// False when there is no such row.
+bool catalogue_product(Machine *machine, const char *id, Product *product);
+// A product's command or advice for programs of that processor.
+const char *catalogue_for_arch(Arena *arena, const char *text, Arch arch);
