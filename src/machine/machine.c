@@ -167,7 +167,7 @@ static Rows resolve_argument(Machine *machine, const char *argument, void *conte
 }
 
 const char *machine_resolve_argument(Machine *machine, const char *argument) {
-    Rows rows = machine_observe(machine, "argument", argument, resolve_argument, NULL).rows;
+    Rows rows = machine_observe(machine, ARGUMENT_TOPIC, argument, resolve_argument, NULL).rows;
     if (rows.count)
         return strings_at(rows.items[0], 0);
     const char *folder = machine->profile.working_folder;

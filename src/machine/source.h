@@ -1,7 +1,10 @@
-// What a kind of machine has to provide. Only code in this folder needs it.
+// What a kind of machine has to provide. Only the sources of machines need it.
 #pragma once
 
 #include "machine/machine.h"
+
+// The topic of the facts in which the machine keeps what `resolve_argument` said.
+#define ARGUMENT_TOPIC "argument"
 
 struct MachineSource {
     FileInfo (*file)(Machine *machine, const char *path);

@@ -88,9 +88,7 @@ void read_exports(PeReader *reader) {
 }
 
 // A binary search that starts at the hint, so an unsorted table hides the same names as it does from Windows.
-const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol) {
-    if (!symbol.name)
-        return find_ordinal(image, symbol.number);
+static const PeExport *find_name(const PeImage *image, PeSymbol symbol) {
     size_t high = image->export_names.count;
     for (size_t low = 0, probe = symbol.number; low < high; probe = high) {
         if (probe >= high)
@@ -105,4 +103,11 @@ const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol) {
             high = probe;
     }
     return NULL;
+}
+
+const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol) {
+    const PeExport *found = symbol.name ? find_name(image, symbol) : find_ordinal(image, symbol.number);
+    if (!found && symbol.name && image->partial_exports)
+        image->partial_exports->missed(image->partial_exports->context, symbol.name);
+    return found;
 }

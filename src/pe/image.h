@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/list.h"
+#include "base/partial.h"
 
 enum {
     PE_MAX_IMPORTED_DLLS = 4096,
@@ -91,6 +92,7 @@ typedef struct PeImage {
     bool has_export_table;
     LIST(PeExport) exports;          // By ordinal.
     LIST(PeExportName) export_names; // In the file's order, which the loader expects to be sorted.
+    const Partial *partial_exports;  // NULL when those are all that there are.
     PeVersion version;
     LIST(PeManifest) manifests;
 } PeImage;

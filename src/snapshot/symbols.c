@@ -1,0 +1,170 @@
+#include "snapshot/symbols.h"
+
+#include "base/path.h"
+
+// A table this small is kept whole.
+enum { FEW_EXPORTS = 32 };
+
+static const char *demand_key(Arena *arena, const char *dll, PeSymbol symbol) {
+    if (symbol.name)
+        return symbol.name;
+    return str_format(arena, "%s#%u", str_lower(arena, path_stem(arena, dll)), symbol.number);
+}
+
+static bool is_in_demand(Arena *arena, const Map *demand, const char *path, const char *name,
+                         uint32_t ordinal) {
+    return map_get(demand, demand_key(arena, path, (PeSymbol){name, (uint16_t)ordinal})) != NULL;
+}
+
+static bool demand_forward(Arena *arena, Map *demand, const char *forwarder) {
+    const char *dot = strrchr(forwarder, '.');
+    if (!dot)
+        return false;
+    const char *module = str_lower(arena, str_copy_n(arena, forwarder, (size_t)(dot - forwarder)));
+    if (str_ends_with_nocase(module, ".dll"))
+        module = path_stem(arena, module);
+    return map_add(arena, demand, dot[1] == '#' ? str_format(arena, "%s%s", module, dot + 1) : dot + 1);
+}
+
+typedef struct Forward {
+    const char *key, *target;
+} Forward;
+
+typedef LIST(Forward) Forwards;
+
+static void collect_forwards(Arena *arena, const char *path, const PeImage *image, Forwards *forwards) {
+    size_t before = forwards->count;
+    EACH (export, image->exports)
+        if (export->forwarder)
+            PUSH(arena, *forwards,
+                 (Forward){demand_key(arena, path, (PeSymbol){NULL, (uint16_t) export->ordinal}),
+                           export->forwarder});
+    if (forwards->count == before)
+        return;
+    EACH (name, image->export_names) {
+        const PeExport *export = pe_find_export(image, (PeSymbol){NULL, (uint16_t)name->ordinal});
+        if (export && export->forwarder)
+            PUSH(arena, *forwards, (Forward){name->name, export->forwarder});
+    }
+}
+
+Map symbols_in_demand(Arena *arena, const Map *images) {
+    Map demand = {.case_matters = true};
+    Forwards forwards = {0};
+    EACH (entry, images->entries) {
+        const PeImage *image = ((const Image *)entry->value)->pe;
+        if (!image)
+            continue;
+        EACH (import, image->imports)
+            EACH (symbol, import->symbols)
+                map_add(arena, &demand, demand_key(arena, import->dll, *symbol));
+        collect_forwards(arena, entry->key, image, &forwards);
+    }
+    bool has_grown = true;
+    for (int hop = 0; has_grown && hop <= LOADER_MAX_FORWARDS; hop++) {
+        has_grown = false;
+        EACH (forward, forwards)
+            if (map_get(&demand, forward->key))
+                has_grown |= demand_forward(arena, &demand, forward->target);
+    }
+    return demand;
+}
+
+StrList symbols_of_hosts(Arena *arena) {
+    return STRINGS(arena, "PyInit*", "PyModExport*", "JNI_*", "napi_register_module*",
+                   "node_register_module*");
+}
+
+typedef struct Trimmer {
+    Arena *arena;
+    const SnapshotSource *source;
+    Map outside_windows; // The names of the images that lie elsewhere than in the Windows folder.
+    Map missed;          // The symbols that some load did not find.
+    StrList host_symbols;
+    Map demand;
+} Trimmer;
+
+static void learn_missed_symbols(Trimmer *trimmer) {
+    EACH (examined, trimmer->source->examined)
+        EACH (fault, examined->load->faults)
+            EACH (symbol, (*fault)->missing)
+                map_add(trimmer->arena, &trimmer->missed,
+                        demand_key(trimmer->arena, (*fault)->name, *symbol));
+}
+
+// What Windows' own files take from each other is known to fit, unless a load said otherwise.
+static void trim_system_image(Trimmer *trimmer, PeImage *image) {
+    image->sections.count = 0;
+    DETACH(trimmer->arena, image->imports);
+    EACH (import, image->imports) {
+        if (map_get(&trimmer->outside_windows, import->dll))
+            continue;
+        PeImport kept = {.dll = import->dll, .is_delayed = import->is_delayed};
+        EACH (symbol, import->symbols)
+            if (map_get(&trimmer->missed, demand_key(trimmer->arena, import->dll, *symbol)))
+                PUSH(trimmer->arena, kept.symbols, *symbol);
+        *import = kept;
+    }
+}
+
+// Hints are not kept, so a name that an unsorted table hides from the loader must not be kept either.
+static bool is_hidden(const Trimmer *trimmer, const PeImage *image, const char *name) {
+    return map_get(&trimmer->missed, name) && !pe_find_export(image, (PeSymbol){name, UINT16_MAX});
+}
+
+// True when any were left out.
+static bool trim_exports(const Trimmer *trimmer, const char *path, PeImage *image) {
+    Arena *arena = trimmer->arena;
+    const PeImage whole = *image;
+    bool keeps_all = whole.exports.count <= FEW_EXPORTS;
+    bool *is_kept = NEW_ARRAY(arena, bool, whole.exports.count);
+    memset(&image->exports, 0, sizeof image->exports);
+    memset(&image->export_names, 0, sizeof image->export_names);
+    EACH (name, whole.export_names) {
+        if (!keeps_all && !map_get(&trimmer->demand, name->name) &&
+            !str_matches_any(name->name, trimmer->host_symbols))
+            continue;
+        const PeExport *export = pe_find_export(&whole, (PeSymbol){NULL, (uint16_t)name->ordinal});
+        if (export && !is_hidden(trimmer, &whole, name->name)) {
+            is_kept[export - whole.exports.items] = true;
+            PUSH(arena, image->export_names, *name);
+        }
+    }
+    Arena *scratch = arena_create_child(arena);
+    EACH (export, whole.exports)
+        if (keeps_all || is_kept[export - whole.exports.items] ||
+            is_in_demand(scratch, &trimmer->demand, path, NULL, export->ordinal))
+            PUSH(arena, image->exports, *export);
+    arena_destroy(scratch);
+    return !keeps_all;
+}
+
+Map symbols_trim(Arena *arena, const Map *images, const SnapshotSource *source) {
+    Trimmer trimmer = {arena, source, .missed.case_matters = true, .host_symbols = symbols_of_hosts(arena)};
+    learn_missed_symbols(&trimmer);
+    EACH (entry, images->entries)
+        if (((const Image *)entry->value)->pe && !machine_is_in_windows_folder(source->machine, entry->key))
+            map_add(arena, &trimmer.outside_windows, path_name(entry->key));
+
+    Map kept_images = {0};
+    EACH (entry, images->entries) {
+        KeptImage *kept = NEW(arena, KeptImage);
+        kept->image = *(const Image *)entry->value;
+        map_put(arena, &kept_images, entry->key, kept);
+        if (!kept->image.pe || kept->image.pe == source->described)
+            continue;
+        PeImage *copy = memcpy(NEW(arena, PeImage), kept->image.pe, sizeof *copy);
+        kept->image.pe = copy;
+        if (machine_is_in_windows_folder(source->machine, entry->key))
+            trim_system_image(&trimmer, copy);
+    }
+
+    // A KeptImage starts with its Image.
+    trimmer.demand = symbols_in_demand(arena, &kept_images);
+    EACH (entry, kept_images.entries) {
+        KeptImage *kept = entry->value;
+        if (kept->image.pe && kept->image.pe != source->described)
+            kept->lacks_exports = trim_exports(&trimmer, entry->key, (PeImage *)kept->image.pe);
+    }
+    return kept_images;
+}
