@@ -4,6 +4,7 @@
 #include "hosts/hosts.h"
 
 typedef struct Python {
+    const char *key;        // Tells it from every other, for maps.
     const char *executable; // What the user runs: in a venv, the launcher. NULL when assumed.
     const char *program;    // What the process really is: in a venv, the base interpreter. NULL when assumed.
     const char *library;    // Its python3XY.dll; a bare name when assumed.

@@ -189,7 +189,7 @@ const Python *python_open(Hosts *hosts, const char *executable, const char **err
     if (python)
         return python;
     python = NEW(hosts->arena, Python);
-    python->executable = executable;
+    python->key = python->executable = executable;
     *error = read_interpreter(hosts, python);
     if (*error)
         return NULL;
@@ -208,7 +208,8 @@ static const Python *assume(Hosts *hosts, PythonBuild build, Arch arch, const ch
     if (python)
         return python;
     python = NEW(arena, Python);
-    *python = (Python){.library = library,
+    *python = (Python){.key = key,
+                       .library = library,
                        .prefix = prefix,
                        .base_prefix = prefix,
                        .user_base = user_base,

@@ -1,0 +1,176 @@
+#include "hosts/python/packages.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "base/text.h"
+#include "hosts/python/memo.h"
+#include "hosts/python/records.h"
+
+const char *package_normal_name(Arena *arena, const char *name) {
+    Text normal = {.arena = arena};
+    for (const char *at = str_lower(arena, name); *at; at++)
+        if (!strchr("-_.", *at))
+            text_add_char(&normal, *at);
+        else if (!at[1] || !strchr("-_.", at[1]))
+            text_add_char(&normal, '-');
+    return text_string(&normal);
+}
+
+const char *package_describe(Arena *arena, const Package *package) {
+    return str_format(arena, "%s: %s%s%s", package->is_conda ? "conda" : "pip", package->name,
+                      *package->version ? " " : "", package->version);
+}
+
+const char *package_reinstall_command(Arena *arena, const Python *python, const Package *package) {
+    const char *pinned =
+        *package->version ? str_format(arena, "%s==%s", package->name, package->version) : package->name;
+    if (package->is_conda)
+        return str_format(arena, "conda install --force-reinstall --prefix %s %s",
+                          quote_cmd(arena, package->folder), quote_cmd(arena, pinned));
+    bool is_per_user = python && str_equal_nocase(package->folder, python->user_site);
+    return python_install_command(arena, python,
+                                  str_format(arena, "--force-reinstall --no-deps %s%s",
+                                             is_per_user ? "--user " : "", quote_cmd(arena, pinned)));
+}
+
+// name-version.dist-info, name-version-py3.12.egg-info
+static const Package *pip_package(Arena *arena, const char *site, const char *entry) {
+    StrList parts = str_split(arena, path_stem(arena, entry), '-');
+    Package *package = NEW(arena, Package);
+    *package = (Package){package_normal_name(arena, strings_at(parts, 0)), strings_at(parts, 1), site,
+                         path_join(arena, site, entry), false};
+    return package;
+}
+
+// name-version-build.json, where the name may hold dashes.
+static const Package *conda_package(Arena *arena, const char *prefix, const char *folder, const char *entry) {
+    StrList parts = str_split(arena, entry, '-');
+    const char *version = parts.count >= 3 ? parts.items[parts.count - 2] : "";
+    parts.count -= parts.count >= 3 ? 2 : 0;
+    Package *package = NEW(arena, Package);
+    *package = (Package){package_normal_name(arena, str_join(arena, parts, "-")), version, prefix,
+                         path_join(arena, folder, entry), true};
+    return package;
+}
+
+static Packages list_packages(Hosts *hosts, const Python *python) {
+    Arena *arena = hosts->arena;
+    Packages packages = {0};
+    EACH (site, python->site_folders) {
+        FolderEntries entries = machine_list(hosts->machine, *site, "*.dist-info\\|*.egg-info\\");
+        EACH (entry, entries)
+            if (*entry->name != '~') // What pip leaves of an interrupted removal.
+                PUSH(arena, packages, pip_package(arena, *site, entry->name));
+    }
+    if (python->has_conda_patch) {
+        const char *folder = path_join(arena, python->base_prefix, "conda-meta");
+        FolderEntries entries = machine_list(hosts->machine, folder, "*.json");
+        EACH (entry, entries)
+            PUSH(arena, packages, conda_package(arena, python->base_prefix, folder, entry->name));
+    }
+    return packages;
+}
+
+Packages python_packages(Hosts *hosts, const Python *python) {
+    Map *known = python_memo(hosts, "packages");
+    Packages *packages = map_get(known, python->key);
+    if (!packages) {
+        packages = NEW(hosts->arena, Packages);
+        *packages = list_packages(hosts, python);
+        map_put(hosts->arena, known, python->key, packages);
+    }
+    return *packages;
+}
+
+const Package *python_package(Hosts *hosts, const Python *python, const char *name) {
+    const char *pattern = package_normal_name(hosts->arena, name);
+    Packages packages = python_packages(hosts, python);
+    EACH (package, packages)
+        if (str_matches((*package)->name, pattern))
+            return *package;
+    return NULL;
+}
+
+static Rows listed_rows(Hosts *hosts, const Package *package) {
+    if (package->is_conda)
+        return machine_extract(hosts->machine, package->metadata, &conda_record_extractor).rows;
+    const char *record = path_join(hosts->arena, package->metadata, "RECORD");
+    return machine_extract(hosts->machine, record, &pip_record_extractor).rows;
+}
+
+PackageFiles package_binaries(Hosts *hosts, const Package *package) {
+    Map *known = python_memo(hosts, "binaries of packages");
+    PackageFiles *files = map_get(known, package->metadata);
+    if (files)
+        return *files;
+    files = NEW(hosts->arena, PackageFiles);
+    Rows rows = listed_rows(hosts, package);
+    EACH (row, rows) {
+        if (!str_equal(strings_at(*row, 0), "binary"))
+            continue;
+        PackageFile file = {package, path_resolve(hosts->arena, package->folder, strings_at(*row, 1)), 0,
+                            false};
+        file.has_size = str_to_number(strings_at(*row, 2), &file.size);
+        PUSH(hosts->arena, *files, file);
+    }
+    map_put(hosts->arena, known, package->metadata, files);
+    return *files;
+}
+
+StrList package_modules(Hosts *hosts, const Package *package) {
+    StrList modules = {0};
+    Rows rows = listed_rows(hosts, package);
+    EACH (row, rows)
+        if (str_equal(strings_at(*row, 0), "module"))
+            PUSH(hosts->arena, modules, strings_at(*row, 1));
+    return modules;
+}
+
+static const PackageFile *entry_for(Hosts *hosts, const Package *package, const char *path) {
+    PackageFiles files = package_binaries(hosts, package);
+    EACH (file, files)
+        if (str_equal_nocase(file->path, path))
+            return file;
+    return NULL;
+}
+
+// Most files lie in a folder named like their package, and asking that one first spares reading the rest.
+static bool is_namesake(const Package *package, const char *path) {
+    const char *inside = path_within(path, package->folder);
+    return inside && str_after_nocase(inside, package->name);
+}
+
+static bool lies_in_environment(const Python *python, const char *path) {
+    const char *roots[] = {python->prefix, python->base_prefix, python->user_base};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (roots[i] && path_within(path, roots[i]))
+            return true;
+    return false;
+}
+
+const PackageFile *python_owner_of(Hosts *hosts, const Python *python, const char *path) {
+    if (!lies_in_environment(python, path))
+        return NULL;
+    Packages packages = python_packages(hosts, python);
+    // conda's come first: its packages often carry a RECORD too, which does not know conda's changes.
+    for (int round = 0; round < 3; round++)
+        EACH (package, packages) {
+            int turn = (*package)->is_conda ? 0 : is_namesake(*package, path) ? 1 : 2;
+            const PackageFile *file = turn == round ? entry_for(hosts, *package, path) : NULL;
+            if (file)
+                return file;
+        }
+    return NULL;
+}
+
+PackageFiles python_listed_binaries(Hosts *hosts, const Python *python, const char *pattern) {
+    PackageFiles matches = {0};
+    Packages packages = python_packages(hosts, python);
+    EACH (package, packages) {
+        PackageFiles files = package_binaries(hosts, *package);
+        EACH (file, files)
+            if (str_matches(path_name(file->path), pattern))
+                PUSH(hosts->arena, matches, *file);
+    }
+    return matches;
+}

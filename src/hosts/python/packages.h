@@ -1,0 +1,44 @@
+// What is installed in a Python environment, and which package a file belongs to.
+#pragma once
+
+#include "hosts/python.h"
+
+typedef struct Package {
+    const char *name;     // In its normal form, such as "intel-sycl-rt".
+    const char *version;  // "" when unknown.
+    const char *folder;   // The site folder; for a conda package, the prefix.
+    const char *metadata; // Its .dist-info or .egg-info folder, or its file in conda-meta.
+    bool is_conda;
+} Package;
+
+// A binary that a package says it installed.
+typedef struct PackageFile {
+    const Package *package;
+    const char *path;
+    uint64_t size;
+    bool has_size;
+} PackageFile;
+
+typedef LIST(const Package *) Packages;
+typedef LIST(PackageFile) PackageFiles;
+
+// Lower case, with `-` for every run of `-`, `_` and `.`.
+const char *package_normal_name(Arena *arena, const char *name);
+// Such as "pip: intel-sycl-rt 2025.0.3".
+const char *package_describe(Arena *arena, const Package *package);
+// The command that puts the package's files back as they were.
+const char *package_reinstall_command(Arena *arena, const Python *python, const Package *package);
+
+// In the order of sys.path, and conda's last. Costs one listing for each folder.
+Packages python_packages(Hosts *hosts, const Python *python);
+// The first package whose normal name matches, which may hold wildcards ("cupy-cuda*"); or NULL.
+const Package *python_package(Hosts *hosts, const Python *python, const char *name);
+
+// The DLLs, extensions and programs that the package lists, whether or not they are still there.
+PackageFiles package_binaries(Hosts *hosts, const Package *package);
+// The names that `import` can reach at the top level of the package.
+StrList package_modules(Hosts *hosts, const Package *package);
+// The entry for a binary, or NULL when no package of the environment lists it.
+const PackageFile *python_owner_of(Hosts *hosts, const Python *python, const char *path);
+// Every listed binary whose file name matches a wildcard pattern.
+PackageFiles python_listed_binaries(Hosts *hosts, const Python *python, const char *pattern);
