@@ -54,6 +54,8 @@ typedef struct Machine {
     const MachineSource *source;
     void *source_state;
     struct Machine *base; // What an overlay lies on, else NULL.
+    // The running executable when that is dllwhy itself, which observers may start again; else NULL.
+    const char *own_program;
 
     // The answers so far, each by its question.
     Map files;    // path -> FileInfo
