@@ -40,6 +40,7 @@ if(WIN32)
     set_source_files_properties("${PROJECT_BINARY_DIR}/dllwhy.rc" PROPERTIES
         OBJECT_DEPENDS "${PROJECT_BINARY_DIR}/dllwhy.manifest")
     target_sources(dllwhy PRIVATE "${PROJECT_BINARY_DIR}/dllwhy.rc")
+    add_subdirectory(conformance EXCLUDE_FROM_ALL)
 endif()
 
 if(DLLWHY_TESTS)

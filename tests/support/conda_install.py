@@ -9,7 +9,8 @@ import rattler
 
 async def main(platform: str, prefix: str, package_cache: str, *specs: str) -> None:
     subdir = rattler.Subdir(platform)
-    records = await rattler.solve(["conda-forge"], specs, platforms=[subdir, "noarch"])
+    host = rattler.VirtualPackage.detect() if platform.startswith("linux") else []
+    records = await rattler.solve(["conda-forge"], specs, platforms=[subdir, "noarch"], virtual_packages=host)
     await rattler.install(records, prefix, Path(package_cache), platform=subdir, show_progress=False)
 
 
