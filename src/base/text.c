@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/unicode.h"
+
 void text_add_n(Text *text, const char *start, size_t length) {
     if (length >= text->capacity - text->length) {
         size_t capacity = (text->length + length) * 2 + 32;
@@ -26,13 +28,8 @@ void text_add_char(Text *text, char character) {
 }
 
 void text_add_codepoint(Text *text, uint32_t codepoint) {
-    static const uint8_t lead_marks[] = {0x00, 0xC0, 0xE0, 0xF0};
-    size_t following = (size_t)(codepoint >= 0x80) + (codepoint >= 0x800) + (codepoint >= 0x10000);
     char bytes[4];
-    for (size_t i = following; i > 0; i--, codepoint >>= 6)
-        bytes[i] = (char)(0x80 | (codepoint & 0x3F));
-    bytes[0] = (char)(lead_marks[following] | codepoint);
-    text_add_n(text, bytes, following + 1);
+    text_add_n(text, bytes, unicode_encode(codepoint, bytes));
 }
 
 void text_format(Text *text, const char *pattern, ...) {

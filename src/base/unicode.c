@@ -22,6 +22,15 @@ uint32_t unicode_next(const char **cursor) {
     return codepoint;
 }
 
+size_t unicode_encode(uint32_t codepoint, char bytes[4]) {
+    static const uint8_t lead_marks[] = {0x00, 0xC0, 0xE0, 0xF0};
+    size_t following = (size_t)(codepoint >= 0x80) + (codepoint >= 0x800) + (codepoint >= 0x10000);
+    for (size_t i = following; i > 0; i--, codepoint >>= 6)
+        bytes[i] = (char)(0x80 | (codepoint & 0x3F));
+    bytes[0] = (char)(lead_marks[following] | codepoint);
+    return following + 1;
+}
+
 uint32_t unicode_upper(uint32_t codepoint) {
     // Lower-case letters of the Latin, Greek, Cyrillic and Armenian scripts: every `step`th from `first`.
     static const struct {

@@ -9,6 +9,8 @@ enum { UNICODE_STRAY_BYTE = 0x110000 };
 
 // Decodes one character and steps past it. Stays on the terminator.
 uint32_t unicode_next(const char **cursor);
+// As UTF-8; returns the number of bytes.
+size_t unicode_encode(uint32_t codepoint, char bytes[4]);
 uint32_t unicode_upper(uint32_t codepoint);
 
 static inline uint32_t unicode_next_upper(const char **cursor) {

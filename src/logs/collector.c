@@ -1,0 +1,222 @@
+#include "logs/collector.h"
+
+#include "base/path.h"
+#include "base/unicode.h"
+
+// How far apart, in bytes, two things may stand and still belong together.
+enum { REACH_REASON = 160, REACH_MENTION = 400, REACH_TRACEBACK = 3000 };
+
+enum { KEPT = COLLECTOR_FIRST_KEPT + COLLECTOR_LAST_KEPT };
+
+typedef struct Failure {
+    const char *kind, *host; // `kind` is NULL when there is none.
+    uint32_t error;
+    bool wants_reason;
+    Position position;
+    uint64_t count, hash;
+    Captures captures;
+} Failure;
+
+typedef struct Mention {
+    char name[LOG_LONGEST_NAME + 1];
+    Position position;
+} Mention;
+
+struct Collector {
+    Arena *arena;
+    LogErrors errors;
+    Failure open; // The latest failure, to which more may yet be added.
+    Failure *kept[KEPT];
+    uint64_t distinct;
+
+    Captures traceback;
+    uint64_t traceback_end;
+    Mention library, program;
+    uint32_t loose_error; // The latest reason that belonged to no earlier message.
+    Position loose_position;
+};
+
+Collector *collector_create(Arena *arena, LogErrors errors) {
+    Collector *collector = NEW(arena, Collector);
+    collector->arena = arena;
+    collector->errors = errors;
+    return collector;
+}
+
+static void copy_name(char *destination, const char *name) {
+    memcpy(destination, name, strlen(name) + 1);
+}
+
+static void copy_present(Captures *destination, const Captures *source) {
+    for (size_t field = 0; field < FIELD_COUNT; field++)
+        if (source->fields[field][0])
+            copy_name(destination->fields[field], source->fields[field]);
+}
+
+static uint64_t hash_more(uint64_t hash, const char *text) {
+    do
+        hash = (hash ^ (uint8_t)*text) * UINT64_C(0x100000001B3);
+    while (*text++);
+    return hash;
+}
+
+static void close_open(Collector *collector) {
+    Failure *open = &collector->open;
+    if (!open->kind)
+        return;
+    open->hash = hash_more(UINT64_C(0xCBF29CE484222325) + open->error, open->kind);
+    for (size_t field = 0; field < FIELD_FRAME; field++)
+        open->hash = hash_more(open->hash, open->captures.fields[field]);
+    size_t slot = 0;
+    while (slot < KEPT && collector->kept[slot] && collector->kept[slot]->hash != open->hash)
+        slot++;
+    if (slot < KEPT && collector->kept[slot]) {
+        collector->kept[slot]->count++;
+    } else {
+        if (slot == KEPT)
+            slot = COLLECTOR_FIRST_KEPT + (collector->distinct - KEPT) % COLLECTOR_LAST_KEPT;
+        else
+            collector->kept[slot] = NEW(collector->arena, Failure);
+        *collector->kept[slot] = *open;
+        collector->distinct++;
+    }
+    open->kind = NULL;
+}
+
+static bool is_near(uint64_t earlier_end, Position later, uint64_t reach) {
+    return later.start <= earlier_end + reach;
+}
+
+static bool is_open_bare(const Collector *collector) {
+    return str_equal(collector->open.kind, SIGHTING_BARE);
+}
+
+static Failure *open_failure(Collector *collector, const char *kind, const char *host, Position position) {
+    close_open(collector);
+    Failure *open = &collector->open;
+    open->kind = kind;
+    open->host = host;
+    open->error = 0;
+    open->wants_reason = false;
+    open->position = position;
+    open->count = 1;
+    captures_clear(&open->captures);
+    if (is_near(collector->traceback_end, position, REACH_TRACEBACK))
+        copy_present(&open->captures, &collector->traceback);
+    return open;
+}
+
+static uint32_t error_of(const Collector *collector, const Pattern *pattern, const Match *match) {
+    const LogError *known = log_errors_find(collector->errors, match->number);
+    return known ? known->number : match->number ? match->number : pattern->error;
+}
+
+static void add_failure(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
+    uint32_t error = error_of(collector, pattern, match);
+    if (pattern->reason == REASON_BEFORE && is_near(collector->loose_position.end, position, REACH_REASON))
+        error = collector->loose_error;
+    collector->loose_error = 0;
+    if (is_open_bare(collector) && collector->open.error == error &&
+        is_near(collector->open.position.end, position, REACH_REASON))
+        collector->open.kind = NULL;
+    Failure *open = open_failure(collector, pattern->kind, pattern->host, position);
+    open->error = error;
+    open->wants_reason = !error && pattern->reason == REASON_AFTER;
+    copy_present(&open->captures, &match->captures);
+}
+
+// A status is that of a program; any other reason is most likely about a library.
+static void open_bare(Collector *collector, Role role, uint32_t error, Position position) {
+    Failure *open = open_failure(collector, SIGHTING_BARE, "", position);
+    open->error = error;
+    const Mention *program = &collector->program;
+    const Mention *library = &collector->library;
+    bool has_program = program->name[0] && is_near(program->position.end, position, REACH_MENTION);
+    bool has_library = library->position.line == position.line && is_near(library->position.end, position, REACH_REASON);
+    if (has_program && program->position.line == position.line && (role == ROLE_STATUS || !has_library))
+        copy_name(open->captures.fields[FIELD_FILE], program->name);
+    else if (has_library)
+        copy_name(open->captures.fields[FIELD_FILE], library->name);
+    else if (has_program && role == ROLE_STATUS)
+        copy_name(open->captures.fields[FIELD_PROGRAM], program->name);
+}
+
+static void add_reason(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
+    uint32_t error = error_of(collector, pattern, match);
+    Failure *open = &collector->open;
+    bool is_next_to_open = open->kind && is_near(open->position.end, position, REACH_REASON);
+    // A hint is too weak to be believed on a later line.
+    bool completes = open->wants_reason && (pattern->role != ROLE_HINT || position.line == open->position.line);
+    if (is_next_to_open && completes) {
+        open->error = error;
+        open->wants_reason = false;
+        return;
+    }
+    if (pattern->role == ROLE_HINT)
+        return;
+    collector->loose_error = error;
+    collector->loose_position = position;
+    bool repeats = is_next_to_open && open->error == error &&
+                   (!is_open_bare(collector) || position.line == open->position.line);
+    const LogError *known = log_errors_find(collector->errors, error);
+    if (repeats && position.end > open->position.end)
+        open->position.end = position.end;
+    else if (!repeats && known && known->stands_alone)
+        open_bare(collector, pattern->role, error, position);
+}
+
+static void add_mention(Collector *collector, const Match *match, Position position) {
+    const char *name = match->captures.fields[FIELD_FILE];
+    Mention *mention = str_ends_with_nocase(name, ".exe") ? &collector->program : &collector->library;
+    copy_name(mention->name, name);
+    mention->position = position;
+    // "The specified module could not be found: a.dll"
+    char *file = collector->open.captures.fields[FIELD_FILE];
+    if (is_open_bare(collector) && !file[0] && is_near(collector->open.position.end, position, 8))
+        copy_name(file, name);
+}
+
+// A pattern that captures nothing starts a new traceback.
+static void add_context(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
+    bool captures = pattern->pieces.count > 1 || pattern->pieces.items[0].is_captured;
+    if (!captures || !is_near(collector->traceback_end, position, REACH_TRACEBACK))
+        captures_clear(&collector->traceback);
+    if (match->captures.fields[FIELD_FRAME][0])
+        collector->traceback.fields[FIELD_STATEMENT][0] = 0;
+    copy_present(&collector->traceback, &match->captures);
+    collector->traceback_end = position.end;
+}
+
+void collector_add(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
+    if (pattern->role == ROLE_FAILURE)
+        add_failure(collector, pattern, match, position);
+    else if (pattern->role == ROLE_MENTION)
+        add_mention(collector, match, position);
+    else if (pattern->role == ROLE_CONTEXT)
+        add_context(collector, pattern, match, position);
+    else
+        add_reason(collector, pattern, match, position);
+}
+
+static int compare_lines(const void *a, const void *b) {
+    uint64_t left = ((const Sighting *)a)->line;
+    uint64_t right = ((const Sighting *)b)->line;
+    return (left > right) - (left < right);
+}
+
+LogScan collector_finish(Collector *collector) {
+    Arena *arena = collector->arena;
+    close_open(collector);
+    LogScan scan = {.omitted = collector->distinct > KEPT ? collector->distinct - KEPT : 0};
+    for (size_t slot = 0; slot < KEPT && collector->kept[slot]; slot++) {
+        const Failure *failure = collector->kept[slot];
+        Sighting sighting = {failure->kind, failure->host, failure->error, failure->position.line, failure->count};
+        for (size_t field = 0; field < FIELD_COUNT; field++) {
+            const char *name = failure->captures.fields[field];
+            sighting.fields[field] = *name ? unicode_decode_file(arena, bytes_of(name)) : NULL;
+        }
+        PUSH(arena, scan.sightings, sighting);
+    }
+    SORT(arena, scan.sightings, compare_lines);
+    return scan;
+}

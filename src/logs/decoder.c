@@ -1,0 +1,183 @@
+#include "logs/decoder.h"
+
+#include "base/list.h"
+#include "base/unicode.h"
+
+enum { ESCAPE_CHARACTER = 0x1B, BELL = 0x07 };
+
+// What CI systems, build tools and e-mail put before a line: "2025-01-31T10:00:00.12Z", "[10:00:00]", "3>".
+static bool is_stamp(const char *start, size_t length) {
+    size_t colons = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (!strchr("0123456789:.,+-/[]TZ>| ", start[i]))
+            return false;
+        colons += start[i] == ':';
+    }
+    return colons >= 2 || start[length - 1] == '>' || start[length - 1] == '|';
+}
+
+static void put(Decoder *decoder, char character) {
+    decoder->text[decoder->length++] = character;
+    decoder->column = character == '\n' ? 0 : decoder->column + 1;
+}
+
+// Two blanks in a row may be part of a path; more are padding.
+static void put_blank(Decoder *decoder) {
+    const char *end = decoder->text + decoder->length;
+    size_t column = decoder->column;
+    if (!column || (column > 1 && end[-1] == ' ' && end[-2] == ' '))
+        return;
+    if (column <= DECODER_LONGEST_STAMP && is_stamp(end - column, column)) {
+        decoder->length -= column;
+        decoder->column = 0;
+    } else {
+        put(decoder, ' ');
+    }
+}
+
+// True when the byte belongs to a terminal's escape sequence. None reaches past the end of its line.
+static bool skip_escape(Decoder *decoder, uint8_t byte) {
+    Escape state = decoder->escape;
+    if (byte == ESCAPE_CHARACTER) {
+        decoder->escape = ESCAPE_STARTED;
+        return true;
+    }
+    decoder->escape = ESCAPE_NONE;
+    if (state == ESCAPE_NONE || byte == '\n' || byte == '\r')
+        return false;
+    if (state == ESCAPE_STARTED && byte == ']')
+        decoder->escape = ESCAPE_STRING;
+    else if (state == ESCAPE_STRING)
+        decoder->escape = byte == BELL ? ESCAPE_NONE : ESCAPE_STRING;
+    else if (state == ESCAPE_STARTED ? byte == '[' || byte < '0' : byte < '@')
+        decoder->escape = ESCAPE_CONTROL;
+    return true;
+}
+
+static void add_text_byte(Decoder *decoder, uint8_t byte) {
+    if (!byte || skip_escape(decoder, byte))
+        return;
+    if (byte == '\r' || byte == '\n') {
+        if (!decoder->after_return)
+            put(decoder, '\n');
+    } else if (byte == ' ' || byte == '\t') {
+        put_blank(decoder);
+    } else if (byte > ' ') {
+        put(decoder, (char)byte);
+    }
+    decoder->after_return = byte == '\r';
+}
+
+static void add_utf16_unit(Decoder *decoder, uint32_t unit) {
+    uint32_t high = decoder->high_surrogate;
+    decoder->high_surrogate = (unit & 0xFC00) == 0xD800 ? unit : 0;
+    if (decoder->high_surrogate || unit == 0xFEFF)
+        return;
+    if (high && (unit & 0xFC00) == 0xDC00)
+        unit = 0x10000 + ((high & 0x3FF) << 10 | (unit & 0x3FF));
+    char bytes[4];
+    size_t count = unicode_encode(unit, bytes);
+    for (size_t i = 0; i < count; i++)
+        add_text_byte(decoder, (uint8_t)bytes[i]);
+}
+
+static void release_held(Decoder *decoder) {
+    const uint8_t *held = decoder->held;
+    size_t high = decoder->encoding == ENCODING_UTF16_LE;
+    if (decoder->encoding == ENCODING_BYTES)
+        for (size_t i = 0; i < decoder->held_count; i++)
+            add_text_byte(decoder, held[i]);
+    else
+        for (size_t i = 0; i + 1 < decoder->held_count; i += 2)
+            add_utf16_unit(decoder, (uint32_t)held[i + high] << 8 | held[i + 1 - high]);
+    decoder->held_count = 0;
+}
+
+static bool is_plain_text(uint8_t byte) {
+    return (byte >= ' ' && byte < 0x7F) || byte == '\r' || byte == '\n';
+}
+
+// cmd.exe appends single bytes to a file that PowerShell began in UTF-16. No real UTF-16 looks like ASCII for
+// long, so such a run is held back until it has shown which it is.
+static void add_utf16_byte(Decoder *decoder, uint8_t byte) {
+    decoder->held[decoder->held_count++] = byte;
+    if (decoder->held_count % 2)
+        return;
+    if (is_plain_text(byte) && is_plain_text(decoder->held[decoder->held_count - 2])) {
+        if (decoder->held_count < DECODER_HELD_BYTES)
+            return;
+        decoder->encoding = ENCODING_BYTES;
+    }
+    release_held(decoder);
+}
+
+static void add_single_byte(Decoder *decoder, uint8_t byte) {
+    bool is_mark = decoder->previous_byte == 0xFF && byte == 0xFE && decoder->column == 1;
+    decoder->previous_byte = byte;
+    if (is_mark) { // A file in UTF-16 was joined on.
+        decoder->length--;
+        decoder->column = 0;
+        decoder->encoding = ENCODING_UTF16_LE;
+    } else {
+        add_text_byte(decoder, byte);
+    }
+}
+
+void decoder_add(Decoder *decoder, Bytes piece) {
+    for (size_t i = 0; i < piece.size; i++) {
+        if (decoder->encoding == ENCODING_BYTES)
+            add_single_byte(decoder, piece.data[i]);
+        else
+            add_utf16_byte(decoder, piece.data[i]);
+    }
+}
+
+void decoder_finish(Decoder *decoder) {
+    release_held(decoder);
+}
+
+static const char *known_binary(Bytes head) {
+    static const char picture[] = "is a picture, which dllwhy cannot read: copy the text of the error instead "
+                                  "(in a dialog box, Ctrl+C copies it)";
+    static const char archive[] = "is a compressed archive: unpack it and give the log inside";
+    static const struct {
+        const char *magic, *words;
+    } kinds[] = {{"\x89PNG", picture}, {"\xFF\xD8\xFF", picture}, {"PK\3\4", archive}, {"\x1F\x8B", archive}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (bytes_start_with(head, kinds[i].magic))
+            return kinds[i].words;
+    if (bytes_start_with(head, "MZ") && memchr(head.data, 0, head.size) && bytes_u32(head, 0x3C) < 0x10000)
+        return "is a program or a DLL, not a log: \"dllwhy check\" examines those";
+    return NULL;
+}
+
+static Encoding guess_encoding(Bytes head) {
+    size_t zeros[2] = {0, 0};
+    for (size_t i = 0; i < head.size; i++)
+        zeros[i % 2] += head.data[i] == 0;
+    if (bytes_start_with(head, "\xFF\xFE") || (zeros[1] > head.size / 8 && zeros[0] < zeros[1] / 8))
+        return ENCODING_UTF16_LE;
+    if (bytes_start_with(head, "\xFE\xFF") || (zeros[0] > head.size / 8 && zeros[1] < zeros[0] / 8))
+        return ENCODING_UTF16_BE;
+    return ENCODING_BYTES;
+}
+
+// Compressed or random data has one such byte in eleven.
+static bool has_many_controls(Bytes head) {
+    size_t controls = 0;
+    size_t zeros = 0;
+    for (size_t i = 0; i < head.size; i++) {
+        uint8_t byte = head.data[i];
+        zeros += !byte;
+        controls += byte && byte < ' ' && byte != ESCAPE_CHARACTER && (byte < BELL || byte > '\r');
+    }
+    return controls * 25 > head.size - zeros;
+}
+
+const char *decoder_start(Decoder *decoder, Bytes head) {
+    const char *words = known_binary(head);
+    if (words)
+        return words;
+    decoder->encoding = guess_encoding(head);
+    return decoder->encoding == ENCODING_BYTES && has_many_controls(head) ? "is binary data, not text" : NULL;
+}

@@ -1,0 +1,35 @@
+// Turns the bytes of a log into plain lines: UTF-16 becomes UTF-8, every line ends in LF, and colour codes,
+// NULs, indentation and the stamps at the start of a line are dropped. Bytes of a legacy code page stay.
+#pragma once
+
+#include "base/bytes.h"
+
+enum {
+    DECODER_HELD_BYTES = 32,
+    // Decoding N bytes adds at most 2 * N + DECODER_SLACK to the text.
+    DECODER_SLACK = 4 * DECODER_HELD_BYTES,
+    // The decoder may yet take back this many bytes from the end of the text.
+    DECODER_LONGEST_STAMP = 48,
+};
+
+typedef enum Encoding { ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
+typedef enum Escape { ESCAPE_NONE, ESCAPE_STARTED, ESCAPE_CONTROL, ESCAPE_STRING } Escape;
+
+typedef struct Decoder {
+    char *text; // The caller's buffer, whose front it may remove.
+    size_t length;
+
+    Encoding encoding;
+    uint8_t held[DECODER_HELD_BYTES]; // UTF-16 that is cut off, or that may turn out to be single bytes.
+    size_t held_count;
+    uint32_t high_surrogate;
+    uint8_t previous_byte;
+    Escape escape;
+    size_t column;
+    bool after_return;
+} Decoder;
+
+// Chooses the encoding from the first bytes. NULL for text; else words that complete "the input ...".
+const char *decoder_start(Decoder *decoder, Bytes head);
+void decoder_add(Decoder *decoder, Bytes piece);
+void decoder_finish(Decoder *decoder);

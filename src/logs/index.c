@@ -1,0 +1,89 @@
+#include "logs/index.h"
+
+#include <inttypes.h>
+
+#include "base/table.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+static void add(Arena *arena, PatternIndex *index, Pattern model, const char *notation) {
+    Pattern *pattern = NEW(arena, Pattern);
+    *pattern = model;
+    if (!pattern_compile(arena, pattern, notation)) {
+        PUSH(arena, index->rejected, notation);
+        return;
+    }
+    Pattern **link = &index->buckets[index_bucket(pattern->pieces.items[0].words)];
+    while (*link)
+        link = &(*link)->next;
+    *link = pattern;
+}
+
+static Role role_of(const char *kind) {
+    static const char *const kinds[] = {[ROLE_REASON] = "reason",     [ROLE_HINT] = "hint",
+                                        [ROLE_STATUS] = "status",     [ROLE_CUE] = "cue",
+                                        [ROLE_QUANTITY] = "quantity", [ROLE_MENTION] = "mention",
+                                        [ROLE_CONTEXT] = "context"};
+    for (size_t role = 0; role < COUNT_OF(kinds); role++)
+        if (str_equal(kinds[role], kind))
+            return (Role)role;
+    return ROLE_FAILURE;
+}
+
+static Pattern model_for(const Table *table, StrList row) {
+    const char *kind = table_field(table, row, "kind");
+    const char *error = table_field(table, row, "error");
+    Pattern model = {.role = role_of(kind), .kind = kind, .host = table_field(table, row, "host")};
+    uint64_t number = 0;
+    if (str_to_number(error, &number))
+        model.error = (uint32_t)number;
+    else if (*error)
+        model.reason = str_equal(error, "before") ? REASON_BEFORE : REASON_AFTER;
+    return model;
+}
+
+static const char *from_hex(Arena *arena, const char *digits) {
+    Text bytes = {.arena = arena};
+    for (; digits[0] && digits[1]; digits += 2)
+        text_add_char(&bytes, (char)(unicode_hex_digit(digits[0]) * 16 + unicode_hex_digit(digits[1])));
+    return text_string(&bytes);
+}
+
+static void add_table(Arena *arena, PatternIndex *index, const char *name) {
+    Table table = table_load(arena, name);
+    EACH (row, table.rows) {
+        Pattern model = model_for(&table, *row);
+        StrList notations = str_split(arena, table_field(&table, *row, "pattern"), '|');
+        EACH (notation, notations)
+            add(arena, index, model, *notation);
+        // Bytes of other code pages hold no notation, whatever they look like.
+        StrList forms = str_split(arena, table_field(&table, *row, "legacy"), ' ');
+        model.is_verbatim = true;
+        EACH (form, forms)
+            add(arena, index, model, from_hex(arena, strchr(*form, ':') + 1));
+    }
+}
+
+// Shells and tools print one status in hexadecimal, signed or unsigned.
+static void add_statuses(Arena *arena, PatternIndex *index, const LogError *error) {
+    Pattern model = {.role = ROLE_STATUS, .kind = "status", .host = "", .error = error->number};
+    EACH (name, error->names)
+        add(arena, index, model, *name);
+    EACH (status, error->statuses) {
+        uint64_t number = 0;
+        str_to_number(*status, &number);
+        add(arena, index, model, *status);
+        add(arena, index, model, str_after(*status, "0x"));
+        add(arena, index, model, str_format(arena, "%" PRIu64, number));
+        add(arena, index, model, str_format(arena, "-%" PRIu64, (UINT64_C(1) << 32) - number));
+    }
+}
+
+PatternIndex *index_create(Arena *arena, LogErrors errors) {
+    PatternIndex *index = NEW(arena, PatternIndex);
+    add_table(arena, index, "logs/patterns.tsv");
+    add_table(arena, index, "logs/sentences.tsv");
+    EACH (error, errors)
+        add_statuses(arena, index, error);
+    return index;
+}

@@ -1,0 +1,183 @@
+#include "logs/names.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/unicode.h"
+
+enum { MOST_WRAPS = 4 };
+
+static bool is_blank(char character) {
+    return character == ' ' || character == '\n';
+}
+
+static bool is_symbol_character(char character) {
+    return is_word_character(character) || (character && strchr(".?@$#-+", character)) || (uint8_t)character > 0x7F;
+}
+
+static bool fits(char character, Shape shape) {
+    if (shape == SHAPE_DECIMAL)
+        return is_ascii_digit(character);
+    if (shape == SHAPE_HEXADECIMAL)
+        return unicode_hex_digit(character) >= 0 || character == 'x';
+    if (shape == SHAPE_WORD)
+        return is_symbol_character(character);
+    return shape == SHAPE_FOLDER || !strchr("\"<>|*", character);
+}
+
+// The size of a binary's extension at `text`, if the path ends with it; else 0.
+static size_t final_extension_size(const char *text) {
+    static const char *const extensions[] = {".dll", ".exe", ".pyd", ".node", ".ocx", ".drv"};
+    for (size_t i = 0; *text == '.' && i < COUNT_OF(extensions); i++) {
+        const char *rest = str_after_nocase(text, extensions[i]);
+        if (!rest || is_word_character(*rest) || (*rest == '.' && is_word_character(rest[1])))
+            continue;
+        bool is_escape = window_quote_size(rest) || str_after(rest, "\\n") || str_after(rest, "\\r");
+        if (!path_is_separator(*rest) || is_escape)
+            return (size_t)(rest - text);
+    }
+    return 0;
+}
+
+// An apostrophe inside a word, as in O'Brien, is no quotation mark.
+static bool is_apostrophe(const char *text) {
+    return *text == '\'' && is_word_character(text[1]) && is_word_character(text[-1]);
+}
+
+static bool is_drive(const char *text) {
+    return is_word_character(text[0]) && !is_ascii_digit(text[0]) && text[1] == ':' && path_is_separator(text[2]);
+}
+
+// `mark` is the last byte of the opening quote.
+static size_t quoted_end(const char *text, size_t start, size_t limit, char mark) {
+    for (size_t at = start; at < limit; at++) {
+        size_t size = window_quote_size(text + at);
+        if (size && (text[at + size - 1] == mark || (uint8_t)mark > 0x7F) && !is_apostrophe(text + at))
+            return at;
+    }
+    return start;
+}
+
+// Only a path with a folder in it can hold blanks, and then its extension tells where it ends.
+static size_t unquoted_end(const char *text, size_t start, size_t limit) {
+    size_t first_word_end = 0;
+    bool has_folder = false;
+    size_t at = start;
+    for (; at < limit && fits(text[at], SHAPE_PATH) && !(text[at] == ':' && is_blank(text[at + 1])); at++) {
+        size_t extension = final_extension_size(text + at);
+        if (extension)
+            return at + extension;
+        has_folder |= path_is_separator(text[at]);
+        if (is_blank(text[at]) && !first_word_end)
+            first_word_end = at;
+        if (first_word_end && (!has_folder || is_drive(text + at)))
+            break;
+    }
+    size_t end = first_word_end ? first_word_end : at;
+    while (end > start && strchr(".,;:)", text[end - 1]))
+        end--;
+    return end;
+}
+
+Span name_after(const Window *window, size_t start, Shape shape) {
+    const char *text = window->text;
+    size_t limit = window->length - start > LOG_LONGEST_NAME ? start + LOG_LONGEST_NAME : window->length;
+    while (start < limit && is_blank(text[start]))
+        start++;
+    char mark = 0;
+    for (size_t size; start < limit && (size = window_quote_size(text + start));) {
+        if (mark && mark != text[start + size - 1])
+            break;
+        start += size;
+        mark = text[start - 1];
+    }
+    if (shape == SHAPE_PATH || shape == SHAPE_FOLDER)
+        return (Span){start, mark ? quoted_end(text, start, limit, mark) : unquoted_end(text, start, limit)};
+    size_t end = start;
+    while (end < limit && fits(text[end], shape))
+        end++;
+    while (end > start && text[end - 1] == '.')
+        end--;
+    return (Span){start, end};
+}
+
+// Steps back over `\\?\` and `\??\`, which stand before a drive.
+static size_t with_device_prefix(const char *text, size_t floor, size_t start) {
+    while (start > floor && (text[start - 1] == '\\' || text[start - 1] == '?'))
+        start--;
+    return start;
+}
+
+Span path_before(const Window *window, size_t floor, size_t end) {
+    const char *text = window->text;
+    if (end - floor > LOG_LONGEST_NAME)
+        floor = end - LOG_LONGEST_NAME;
+    size_t last_word = 0;
+    bool has_folder = false;
+    size_t at = end;
+    for (; at > floor; at--) {
+        const char *before = text + at - 1;
+        if (is_drive(before))
+            return (Span){with_device_prefix(text, floor, at - 1), end};
+        if (window_quote_size_before(text + floor, text + at) && !(at > floor + 1 && is_apostrophe(before))) {
+            bool is_closing = is_blank(text[at]) || text[at] == ',' || text[at] == ')';
+            return (Span){last_word && is_closing ? last_word : at, end};
+        }
+        has_folder |= path_is_separator(*before);
+        bool ends_word = strchr(" \n(=,[", *before) || (!has_folder && (uint8_t)*before > 0x7F);
+        if (ends_word && !last_word)
+            last_word = at;
+        bool is_drive_colon = at > floor + 1 && is_drive(before - 1);
+        if (!fits(*before, SHAPE_PATH) || (*before == ':' && !is_drive_colon) || (ends_word && !has_folder))
+            break;
+    }
+    return (Span){last_word ? last_word : at, end};
+}
+
+Span name_trim(const Window *window, Span span) {
+    const char *text = window->text;
+    while (span.start < span.end) {
+        size_t front = is_blank(text[span.start]) ? 1 : window_quote_size(text + span.start);
+        size_t back =
+            is_blank(text[span.end - 1]) ? 1 : window_quote_size_before(text + span.start, text + span.end);
+        if (front)
+            span.start += front < span.end - span.start ? front : span.end - span.start;
+        else if (back)
+            span.end -= back;
+        else
+            break;
+    }
+    return span;
+}
+
+// Rules out sentences, and the libraries of other systems, which the same programs report in the same words.
+static bool is_windows_path(const char *name) {
+    const char *colon = strrchr(name, ':');
+    if (colon && (colon == name || colon - name > 5 || !path_is_separator(colon[1])))
+        return false;
+    const char *file = path_name(name);
+    if (strchr(file, ' ') && !final_extension_size(path_extension(file)) && !path_has_separator(name))
+        return false;
+    return !strstr(file, ".so.") && !str_ends_with_nocase(file, ".so") && !str_ends_with_nocase(file, ".dylib");
+}
+
+bool name_read(const Window *window, Span span, Shape shape, char *name) {
+    const char *text = window->text;
+    size_t length = 0;
+    size_t wraps = 0;
+    if (span.end - span.start > LOG_LONGEST_NAME)
+        return false;
+    for (size_t at = span.start; at < span.end; at++) {
+        if (text[at] == '\n') {
+            wraps++;
+            continue;
+        }
+        if (!fits(text[at], shape))
+            return false;
+        // Only the start of a path has two backslashes in a row.
+        if (text[at] != '\\' || length < 2 || name[length - 1] != '\\')
+            name[length++] = text[at];
+    }
+    name[length] = 0;
+    return length && wraps <= MOST_WRAPS && (shape != SHAPE_PATH || is_windows_path(name));
+}

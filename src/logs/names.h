@@ -1,0 +1,24 @@
+// Where a path or a name starts and ends in running text, and what it was before it was quoted and wrapped.
+#pragma once
+
+#include "logs/window.h"
+
+enum { LOG_LONGEST_NAME = 700 };
+
+typedef enum Shape {
+    SHAPE_PATH,
+    SHAPE_FOLDER, // May be anything, since it comes from a variable.
+    SHAPE_WORD,
+    SHAPE_DECIMAL,
+    SHAPE_HEXADECIMAL,
+} Shape;
+
+// The name that comes next after `start`.
+Span name_after(const Window *window, size_t start, Shape shape);
+// The path that ends at `end`, and starts no earlier than `floor`.
+Span path_before(const Window *window, size_t floor, size_t end);
+// Without the blanks and quotes round it.
+Span name_trim(const Window *window, Span span);
+// Writes the name, with line breaks, escapes and doubled backslashes undone, to a buffer of
+// LOG_LONGEST_NAME + 1 bytes. False when it does not have the shape.
+bool name_read(const Window *window, Span span, Shape shape, char *name);

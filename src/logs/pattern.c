@@ -1,0 +1,185 @@
+#include "logs/pattern.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "base/unicode.h"
+
+enum {
+    LONGEST_GAP = 200,
+    LONGEST_WORD = 400,
+    LONGEST_NUMBER = 10,
+    LONGEST_ACCENT = 8, // One letter, garbled twice over.
+    MOST_TRIES = 3,     // Of the words after a placeholder, which may also occur inside it.
+};
+
+static void set_words(Arena *arena, Piece *piece, const char *words) {
+    size_t length = strlen(words);
+    Window window = {words, length, NEW_ARRAY(arena, char, length + 1), 0, NEW_ARRAY(arena, uint32_t, length + 1)};
+    window_pack(&window);
+    piece->words = window.packed;
+    piece->words_length = window.packed_length;
+}
+
+static bool read_placeholder(Arena *arena, const char *text, Piece *piece) {
+    StrList parts = str_split(arena, text, '=');
+    const char *name = strings_at(parts, 0);
+    *piece = (Piece){.is_captured = true, .field = log_field_find(name), .longest = LOG_LONGEST_NAME};
+    piece->wildcard = parts.count > 1 ? parts.items[1] : NULL;
+    if (str_equal(name, "...")) {
+        *piece = (Piece){.longest = LONGEST_GAP};
+    } else if (str_equal(name, "error") || str_equal(name, "status")) {
+        piece->shape = str_equal(name, "error") ? SHAPE_DECIMAL : SHAPE_HEXADECIMAL;
+        piece->longest = LONGEST_NUMBER;
+    } else if (piece->field == FIELD_FOLDER) {
+        piece->shape = SHAPE_FOLDER;
+    } else if (piece->field == FIELD_SYMBOL || piece->field == FIELD_MODULE || piece->field == FIELD_NAME ||
+               piece->field == FIELD_STATEMENT) {
+        piece->shape = SHAPE_WORD;
+        piece->longest = LONGEST_WORD;
+    } else {
+        return piece->field != FIELD_COUNT;
+    }
+    return true;
+}
+
+static bool is_accented_latin(uint32_t codepoint) {
+    return (codepoint >= 0xC0 && codepoint < 0x250) || (codepoint >= 0x1E00 && codepoint < 0x1F00);
+}
+
+// Ends the current piece and starts `next`. Gaps that meet become one.
+static void start_piece(Arena *arena, Pattern *pattern, Piece *current, Text *words, Piece next) {
+    set_words(arena, current, text_string(words));
+    if (current->words_length)
+        PUSH(arena, pattern->pieces, *current);
+    else if (!next.is_captured)
+        next.longest += current->longest;
+    *current = next;
+    *words = (Text){.arena = arena};
+}
+
+bool pattern_compile(Arena *arena, Pattern *pattern, const char *notation) {
+    Piece piece = {0};
+    Text words = {.arena = arena};
+    if (pattern->is_verbatim)
+        text_add(&words, notation);
+    while (*notation && !pattern->is_verbatim) {
+        const char *start = notation;
+        uint32_t codepoint = unicode_next(&notation);
+        const char *close = codepoint == '{' && *notation != ' ' ? strchr(notation, '}') : NULL;
+        Piece next = {.longest = LONGEST_ACCENT};
+        if (close && !read_placeholder(arena, str_copy_n(arena, notation, (size_t)(close - notation)), &next))
+            return false;
+        if (close || is_accented_latin(codepoint))
+            start_piece(arena, pattern, &piece, &words, next);
+        else
+            text_add_n(&words, start, (size_t)(notation - start));
+        notation = close ? close + 1 : notation;
+    }
+    set_words(arena, &piece, text_string(&words));
+    pattern->ends_in_words = !pattern->pieces.count && !piece.words_length && piece.wildcard;
+    if (pattern->ends_in_words)
+        set_words(arena, &piece, piece.wildcard + 1);
+    if (piece.words_length || piece.is_captured)
+        PUSH(arena, pattern->pieces, piece);
+    return pattern->pieces.count && pattern->pieces.items[0].words_length >= PATTERN_KEY_SIZE;
+}
+
+void captures_clear(Captures *captures) {
+    for (size_t field = 0; field < FIELD_COUNT; field++)
+        captures->fields[field][0] = 0;
+}
+
+static bool capture(const Piece *piece, const Window *window, Span span, bool tests_wildcard, Match *match) {
+    char digits[LOG_LONGEST_NAME + 1];
+    char *name = piece->field == FIELD_COUNT ? digits : match->captures.fields[piece->field];
+    if (!name_read(window, span, piece->shape, name))
+        return false;
+    if (piece->field == FIELD_COUNT) {
+        unsigned long long number = strtoull(name, NULL, piece->shape == SHAPE_DECIMAL ? 10 : 16);
+        match->number = number <= UINT32_MAX ? (uint32_t)number : 0;
+    }
+    return !tests_wildcard || !piece->wildcard || str_matches(name, piece->wildcard);
+}
+
+static size_t text_end(const Window *window, size_t packed_end) {
+    return window->offsets[packed_end - 1] + 1;
+}
+
+// The first place from `from` to `last` where the piece's words stand, or SIZE_MAX.
+static size_t find_words(const Piece *piece, const Window *window, size_t from, size_t last) {
+    if (window->packed_length < piece->words_length)
+        return SIZE_MAX;
+    if (last > window->packed_length - piece->words_length)
+        last = window->packed_length - piece->words_length;
+    while (from <= last) {
+        const char *found = memchr(window->packed + from, piece->words[0], last - from + 1);
+        if (!found)
+            break;
+        from = (size_t)(found - window->packed);
+        if (memcmp(found, piece->words, piece->words_length) == 0)
+            return from;
+        from++;
+    }
+    return SIZE_MAX;
+}
+
+static bool match_last(const Piece *piece, const Window *window, Match *match) {
+    Span span = name_after(window, match->span.end, piece->shape);
+    match->span.end = span.end;
+    return capture(piece, window, span, true, match);
+}
+
+static bool match_piece(const Piece *piece, const Window *window, Match *match) {
+    if (!piece->words_length)
+        return match_last(piece, window, match);
+    size_t start = match->packed_end;
+    for (size_t tries = 0, from = start; tries < MOST_TRIES; tries++) {
+        size_t found = find_words(piece, window, from, start + piece->longest);
+        if (found == SIZE_MAX)
+            break;
+        Span between = {match->span.end, window->offsets[found]};
+        if (!piece->is_captured || capture(piece, window, name_trim(window, between), true, match)) {
+            match->packed_end = found + piece->words_length;
+            match->span.end = text_end(window, match->packed_end);
+            return true;
+        }
+        from = found + 1;
+    }
+    return false;
+}
+
+// Whether a path may end here: "a.py" does not end inside "a.pyd", "a.py.bak" or "a.py\b".
+static bool ends_path(const char *rest) {
+    bool is_escape = window_quote_size(rest) || (rest[0] == '\\' && (rest[1] == 'n' || rest[1] == 'r'));
+    return is_escape || !(is_word_character(rest[0]) || rest[0] == '\\' || rest[0] == '/' ||
+                          (rest[0] == '.' && is_word_character(rest[1])));
+}
+
+static bool match_first(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor,
+                        Match *match) {
+    size_t end = pattern->ends_in_words ? match->span.end : packed_start ? text_end(window, packed_start) : 0;
+    if (end <= floor || (pattern->ends_in_words && !ends_path(window->text + end)))
+        return false;
+    Span span = path_before(window, floor, end);
+    match->span.start = span.start;
+    return capture(pattern->pieces.items, window, span, !pattern->ends_in_words, match);
+}
+
+bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor,
+                   Match *match) {
+    const Piece *first = pattern->pieces.items;
+    if (first->words_length > window->packed_length - packed_start ||
+        memcmp(window->packed + packed_start, first->words, first->words_length) != 0)
+        return false;
+    match->packed_end = packed_start + first->words_length;
+    match->span = (Span){window->offsets[packed_start], text_end(window, match->packed_end)};
+    match->number = 0;
+    captures_clear(&match->captures);
+    if (first->is_captured && !match_first(pattern, window, packed_start, floor, match))
+        return false;
+    for (size_t i = 1; i < pattern->pieces.count; i++)
+        if (!match_piece(first + i, window, match))
+            return false;
+    return match->span.end - window->offsets[packed_start] <= PATTERN_REACH;
+}

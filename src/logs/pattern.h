@@ -1,0 +1,63 @@
+// One row of the tables in data/logs/, whose first lines describe the notation. A match costs a bounded
+// number of steps: every placeholder has a longest size, and there is no backtracking past one.
+#pragma once
+
+#include "logs/names.h"
+#include "logs/sighting.h"
+
+enum {
+    PATTERN_KEY_SIZE = 3,  // Every pattern's first words are at least this long.
+    PATTERN_REACH = 4096, // A match lies within this many bytes of its first words, on either side.
+};
+
+typedef enum Role {
+    ROLE_FAILURE,
+    ROLE_REASON,   // Windows' sentence or number: the error of a failure near by, or a failure by itself.
+    ROLE_HINT,     // The error of a failure near by, and otherwise nothing.
+    ROLE_STATUS,   // A reason, but only after a cue.
+    ROLE_CUE,      // A word that announces a status.
+    ROLE_QUANTITY, // A word that shows a number to be something else.
+    ROLE_MENTION,  // A file's name.
+    ROLE_CONTEXT,  // Part of a traceback.
+} Role;
+
+typedef enum ReasonPlace { REASON_NOWHERE, REASON_AFTER, REASON_BEFORE } ReasonPlace;
+
+// A placeholder, or a gap, and the fixed words that follow it.
+typedef struct Piece {
+    bool is_captured;
+    LogField field; // FIELD_COUNT for an error number.
+    Shape shape;
+    size_t longest; // In packed bytes.
+    const char *wildcard;
+    const char *words; // Packed; "" at the end of a pattern.
+    size_t words_length;
+} Piece;
+
+typedef struct Pattern {
+    Role role;
+    const char *kind, *host;
+    uint32_t error;
+    ReasonPlace reason;
+    bool is_verbatim; // The notation is plain bytes.
+    LIST(Piece) pieces;  // The words of the first are what the scanner looks for.
+    bool ends_in_words;  // Those words are the end of the first placeholder, as ".py" is in {frame=*.py}.
+    struct Pattern *next; // For the index.
+} Pattern;
+
+typedef struct Captures {
+    char fields[FIELD_COUNT][LOG_LONGEST_NAME + 1];
+} Captures;
+
+typedef struct Match {
+    Span span;
+    size_t packed_end;
+    uint32_t number; // From {error} or {status}; else 0.
+    Captures captures;
+} Match;
+
+// Fills the pieces. False when the notation is wrong.
+bool pattern_compile(Arena *arena, Pattern *pattern, const char *notation);
+// Tries the pattern with its first words at `packed_start`. A placeholder before them starts at `floor` or later.
+bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor, Match *match);
+void captures_clear(Captures *captures);
