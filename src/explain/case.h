@@ -1,0 +1,31 @@
+// One failure of a log while it is being explained.
+#pragma once
+
+#include "diagnose/diagnosis.h"
+#include "explain/terms.h"
+
+typedef struct Case {
+    Sighting sighting;
+    Terms terms;
+    Stake stake;
+    StrList importers;   // File names that further lines of the log give, outermost first.
+    bool is_foreign;     // The log names files that this machine does not have.
+    bool is_settled;     // It has its finding, or is only a symptom of another.
+    const char *remark;  // What the files here showed, when that does not explain the failure; else NULL.
+    bool loads_now;      // The fault would show in the files, and does not.
+} Case;
+
+typedef LIST(Case) Cases;
+
+// Settles the cases that only repeat or follow from others.
+void cases_drop_symptoms(Arena *arena, Cases *cases);
+// Whether a finding that is already there names this case's cause.
+bool case_is_explained(const Diagnosis *diagnosis, const Case *failure);
+// Diagnoses the files that the log names. False when they are not here, or do not show this failure.
+bool case_diagnose_files(Diagnosis *diagnosis, Case *failure);
+// Adds what the text proves, with the likely causes. A check of this machine's settings may stand in for that.
+void case_describe(Diagnosis *diagnosis, const Case *failure);
+
+Severity case_severity(const Case *failure);
+// Adds where the log says so.
+void case_cite(Arena *arena, const Case *failure, Finding *finding);
