@@ -55,8 +55,7 @@ static CatalogueEntries entries_in_context(Machine *machine, const Finding *find
     return entries;
 }
 
-// Completes "it is ...".
-static const char *describe(Arena *arena, CatalogueEntries entries) {
+const char *suppliers_describe(Arena *arena, CatalogueEntries entries) {
     StrList products = {0};
     EACH (entry, entries)
         strings_add_unique(arena, &products, entry->product.name);
@@ -137,7 +136,7 @@ static const char *cure_of(Arena *arena, const Finding *finding, const Catalogue
 static void explain_known(Diagnosis *diagnosis, Finding *finding, CatalogueEntries entries) {
     Arena *arena = diagnosis->arena;
     const CatalogueEntry *entry = entries.items;
-    const char *what = describe(arena, entries);
+    const char *what = suppliers_describe(arena, entries);
     StrList others = note_other_versions(diagnosis, finding, entry);
     if (others.count) {
         finding->code = "dll-other-version";

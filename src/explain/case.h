@@ -8,11 +8,11 @@ typedef struct Case {
     Sighting sighting;
     Terms terms;
     Stake stake;
-    StrList importers;   // File names that further lines of the log give, outermost first.
-    bool is_foreign;     // The log names files that this machine does not have.
-    bool is_settled;     // It has its finding, or is only a symptom of another.
-    const char *remark;  // What the files here showed, when that does not explain the failure; else NULL.
-    bool loads_now;      // The fault would show in the files, and does not.
+    StrList importers;  // File names that further lines of the log give, outermost first.
+    bool is_foreign;    // The log names files that this machine does not have.
+    bool is_settled;    // It has its finding, or is only a symptom of another.
+    const char *remark; // What the files here showed, when that does not explain the failure; else NULL.
+    bool loads_now;     // The fault would show in the files, and does not.
 } Case;
 
 typedef LIST(Case) Cases;
@@ -23,7 +23,8 @@ void cases_drop_symptoms(Arena *arena, Cases *cases);
 bool case_is_explained(const Diagnosis *diagnosis, const Case *failure);
 // Diagnoses the files that the log names. False when they are not here, or do not show this failure.
 bool case_diagnose_files(Diagnosis *diagnosis, Case *failure);
-// Adds what the text proves, with the likely causes. A check of this machine's settings may stand in for that.
+// Adds what the text proves, with the likely causes. A check of this machine's settings may stand in for
+// that.
 void case_describe(Diagnosis *diagnosis, const Case *failure);
 
 Severity case_severity(const Case *failure);

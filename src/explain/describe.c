@@ -18,7 +18,8 @@ void case_cite(Arena *arena, const Case *failure, Finding *finding) {
     const Sighting *sighting = &failure->sighting;
     const char *text = str_format(arena, "line %" PRIu64, sighting->line);
     if (sighting->count > 1)
-        text = str_format(arena, "%s, and %s", text, str_count(arena, (size_t)sighting->count - 1, "more time"));
+        text =
+            str_format(arena, "%s, and %s", text, str_count(arena, (size_t)sighting->count - 1, "more time"));
     const char *reason = terms_get(&failure->terms, "reason");
     if (reason && terms_satisfy(&failure->terms, "kind=load|bare") && !strstr(finding->message, reason))
         text = str_format(arena, "%s: %s", text, reason);
@@ -73,13 +74,15 @@ static bool add_supplier(Diagnosis *diagnosis, Finding *finding) {
     Arena *arena = diagnosis->arena;
     if (!str_equal(finding->code, "dll-missing"))
         return true;
-    const char *name = *path_extension(finding->subject) ? finding->subject : str_format(arena, "%s.dll", finding->subject);
+    const char *name =
+        *path_extension(finding->subject) ? finding->subject : str_format(arena, "%s.dll", finding->subject);
     const char *real = catalogue_real_name(diagnosis->machine, name);
     CatalogueEntries entries = catalogue_find(diagnosis->machine, name);
     if (!entries.count) {
         if (real)
-            finding_add_evidence(arena, finding, "cause",
-                                 str_format(arena, "The program asks for a wrong name: on Windows it is %s", real));
+            finding_add_evidence(
+                arena, finding, "cause",
+                str_format(arena, "The program asks for a wrong name: on Windows it is %s", real));
         return !real;
     }
     finding_add_evidence(arena, finding, "it is", suppliers_describe(arena, entries));

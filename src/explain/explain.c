@@ -48,7 +48,8 @@ void explain_log(Diagnosis *diagnosis, const LogScan *scan, Stake stake) {
     for (int turn = 0; turn <= 2; turn++)
         EACH (failure, cases)
             if (!failure->is_settled && turn_of(failure) == turn)
-                failure->is_settled = case_is_explained(diagnosis, failure) || case_diagnose_files(diagnosis, failure);
+                failure->is_settled =
+                    case_is_explained(diagnosis, failure) || case_diagnose_files(diagnosis, failure);
     EACH (failure, cases)
         failure->is_settled = failure->is_settled || case_is_explained(diagnosis, failure);
     cases_drop_symptoms(arena, &cases);
@@ -57,5 +58,6 @@ void explain_log(Diagnosis *diagnosis, const LogScan *scan, Stake stake) {
             case_describe(diagnosis, failure);
     if (scan->omitted)
         diagnosis_add(diagnosis, "load-failed", SEVERITY_NOTE, "log",
-                      str_format(arena, "%" PRIu64 " more failures in the middle of the log are left out", scan->omitted));
+                      str_format(arena, "%" PRIu64 " more failures in the middle of the log are left out",
+                                 scan->omitted));
 }

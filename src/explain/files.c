@@ -9,7 +9,8 @@
 enum { PACKAGE_DEPTH = 4, PACKAGE_FOLDERS = 500 };
 
 static const char *find_field(Diagnosis *diagnosis, const Case *failure, LogField field) {
-    return local_file(diagnosis->machine, diagnosis->hosts->choice.working_folder, failure->sighting.fields[field]);
+    return local_file(diagnosis->machine, diagnosis->hosts->choice.working_folder,
+                      failure->sighting.fields[field]);
 }
 
 // The interpreter that the user named, or whose files the traceback shows. A script of the user's own does
@@ -64,7 +65,8 @@ static const char *find_extension(Diagnosis *diagnosis, const Case *failure, con
         size_t budget = PACKAGE_FOLDERS;
         StrList paths = machine_walk(diagnosis->machine, *top, patterns, 0, &budget);
         if (!paths.count && package)
-            paths = machine_walk(diagnosis->machine, path_join(arena, *top, package), patterns, PACKAGE_DEPTH, &budget);
+            paths = machine_walk(diagnosis->machine, path_join(arena, *top, package), patterns, PACKAGE_DEPTH,
+                                 &budget);
         if (paths.count)
             return best_extension(arena, python, paths);
     }
@@ -87,7 +89,8 @@ static void follow_host(const Case *failure, Attempt *attempt) {
     if (attempt->request.starts_program || !(is_altered || terms_satisfy(&failure->terms, "host=plain|java")))
         return;
     attempt->call = CALL_LOAD_LIBRARY;
-    attempt->request.flags = is_altered && path_is_absolute(attempt->request.name) ? LOAD_ALTERED_SEARCH_PATH : 0;
+    attempt->request.flags =
+        is_altered && path_is_absolute(attempt->request.name) ? LOAD_ALTERED_SEARCH_PATH : 0;
 }
 
 // A DLL that was asked for by its bare name.
@@ -129,7 +132,8 @@ static bool shows_failure(const Case *failure, const Load *load) {
     EACH (fault, load->faults) {
         uint32_t error = dependency_error(*fault);
         bool is_named = !dll || str_equal_nocase(path_name((*fault)->name), dll);
-        for (const Module *user = (*fault)->importer; user; user = user->reason ? user->reason->importer : NULL)
+        for (const Module *user = (*fault)->importer; user;
+             user = user->reason ? user->reason->importer : NULL)
             is_named = is_named || str_equal_nocase(path_name(user->path), dll);
         if (error && is_named && same_error(failure->sighting.error, error))
             return true;
@@ -152,7 +156,8 @@ static bool has_error_from(const Diagnosis *diagnosis, size_t first) {
 bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     Arena *arena = diagnosis->arena;
     Attempt attempt;
-    if (!terms_satisfy(&failure->terms, "kind=load|bare|entry-point|other-bitness") || !plan(diagnosis, failure, &attempt))
+    if (!terms_satisfy(&failure->terms, "kind=load|bare|entry-point|other-bitness") ||
+        !plan(diagnosis, failure, &attempt))
         return false;
     follow_host(failure, &attempt);
     attempt.stake = failure->stake;
@@ -168,9 +173,11 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     }
     const char *name = path_name(attempt.request.name);
     if (load_error(load))
-        failure->remark = str_format(arena, "%s would fail on this machine in another way, which \"dllwhy check\" shows", name);
+        failure->remark = str_format(
+            arena, "%s would fail on this machine in another way, which \"dllwhy check\" shows", name);
     else
-        failure->remark = str_format(arena, "%s and every DLL that it imports are found on this machine now", name);
+        failure->remark =
+            str_format(arena, "%s and every DLL that it imports are found on this machine now", name);
     failure->loads_now = !load_error(load) && terms_satisfy(&failure->terms, "error=126|127|182|193|14001");
     return false;
 }

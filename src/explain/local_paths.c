@@ -47,7 +47,8 @@ static const char *ungarble(Machine *machine, const char *folder, const char *na
     const char *exact = path_join(machine->arena, folder, name);
     if (!name[plain] || machine_file(machine, exact).kind == (is_last ? FILE_REGULAR : FILE_FOLDER))
         return exact;
-    const char *pattern = str_format(machine->arena, "%.*s?*%s", (int)plain, name, is_last ? path_extension(name) : "\\");
+    const char *pattern =
+        str_format(machine->arena, "%.*s?*%s", (int)plain, name, is_last ? path_extension(name) : "\\");
     FolderEntries entries = machine_list(machine, folder, pattern);
     const char *found = NULL;
     EACH (entry, entries) {

@@ -1,5 +1,5 @@
-// Finds a log's paths on the examined machine. Anyone can write a log, so a path from one is looked up only on
-// a local drive: opening a network share would send it the user's credentials.
+// Finds a log's paths on the examined machine. Anyone can write a log, so a path from one is looked up only
+// on a local drive: opening a network share would send it the user's credentials.
 #pragma once
 
 #include "machine/machine.h"

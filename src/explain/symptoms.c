@@ -42,7 +42,8 @@ static bool follows_from(const Case *symptom, const Case *cause) {
         return str_equal_nocase(dll, terms_get(&cause->terms, "dll")) || is_target(cause, dll) ||
                strings_contain_nocase(cause->importers, dll);
     if (is_nameless(symptom))
-        return agree(symptom, cause) && (!is_nameless(cause) || !str_equal(cause->sighting.kind, SIGHTING_BARE));
+        return agree(symptom, cause) &&
+               (!is_nameless(cause) || !str_equal(cause->sighting.kind, SIGHTING_BARE));
     if (!names_culprit(symptom) && names_culprit(cause))
         return is_target(symptom, outermost(cause)) || is_target(symptom, terms_get(&cause->terms, "dll")) ||
                is_target(symptom, terms_get(&cause->terms, "file"));
@@ -93,7 +94,8 @@ bool case_is_explained(const Diagnosis *diagnosis, const Case *failure) {
     if (!is_load(failure))
         return false;
     EACH (finding, diagnosis->findings)
-        if (((*finding)->attempt || (*finding)->is_root_cause || !is_nameless(failure)) && explains(*finding, failure))
+        if (((*finding)->attempt || (*finding)->is_root_cause || !is_nameless(failure)) &&
+            explains(*finding, failure))
             return true;
     return false;
 }

@@ -65,7 +65,8 @@ static void put_python(Terms *terms, const Sighting *sighting) {
     if (import)
         put(terms, "package", str_copy_n(terms->arena, import, strcspn(import, ".")));
     // "from PyQt5.QtCore import x" names the extension itself, whichever package it stands in.
-    bool names_extension = statement && module && *statement != '.' && str_ends_with_nocase(statement, module);
+    bool names_extension =
+        statement && module && *statement != '.' && str_ends_with_nocase(statement, module);
     const char *frame = terms_get(terms, "frame");
     const char *package = terms_get(terms, "package");
     if (!names_extension || (frame && str_find_nocase(frame, str_format(terms->arena, "\\%s\\", package))))
@@ -99,7 +100,9 @@ Terms terms_of(Arena *arena, const Sighting *sighting, LogErrors errors) {
     const char *const *fields = sighting->fields;
     const char *file = fields[FIELD_FILE] ? path_name(fields[FIELD_FILE]) : NULL;
     put(&terms, "kind", sighting->kind);
-    put(&terms, "host", str_is_empty(sighting->host) && file && str_ends_with_nocase(file, ".node") ? "node" : sighting->host);
+    put(&terms, "host",
+        str_is_empty(sighting->host) && file && str_ends_with_nocase(file, ".node") ? "node"
+                                                                                    : sighting->host);
     put_error(&terms, sighting->error, errors);
     put(&terms, "file", file);
     put(&terms, "path", as_windows_path(arena, fields[FIELD_FILE]));

@@ -111,8 +111,18 @@ static uint32_t error_of(const Collector *collector, const Pattern *pattern, con
     return known ? known->number : match->number ? match->number : pattern->error;
 }
 
+static bool captures_anything(const Pattern *pattern) {
+    return pattern->pieces.count > 1 || pattern->pieces.items[0].is_captured;
+}
+
 static void add_failure(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
     uint32_t error = error_of(collector, pattern, match);
+    // As in "cannot load a.dll: LoadLibraryExW failed", one message may quote another.
+    if (collector->open.wants_reason && !captures_anything(pattern) &&
+        is_near(collector->open.position.end, position, 8)) {
+        collector->open.position.end = position.end;
+        return;
+    }
     if (pattern->reason == REASON_BEFORE && is_near(collector->loose_position.end, position, REACH_REASON))
         error = collector->loose_error;
     collector->loose_error = 0;
@@ -132,7 +142,8 @@ static void open_bare(Collector *collector, Role role, uint32_t error, Position 
     const Mention *program = &collector->program;
     const Mention *library = &collector->library;
     bool has_program = program->name[0] && is_near(program->position.end, position, REACH_MENTION);
-    bool has_library = library->position.line == position.line && is_near(library->position.end, position, REACH_REASON);
+    bool has_library =
+        library->position.line == position.line && is_near(library->position.end, position, REACH_REASON);
     if (has_program && program->position.line == position.line && (role == ROLE_STATUS || !has_library))
         copy_name(open->captures.fields[FIELD_FILE], program->name);
     else if (has_library)
@@ -146,7 +157,8 @@ static void add_reason(Collector *collector, const Pattern *pattern, const Match
     Failure *open = &collector->open;
     bool is_next_to_open = open->kind && is_near(open->position.end, position, REACH_REASON);
     // A hint is too weak to be believed on a later line.
-    bool completes = open->wants_reason && (pattern->role != ROLE_HINT || position.line == open->position.line);
+    bool completes =
+        open->wants_reason && (pattern->role != ROLE_HINT || position.line == open->position.line);
     if (is_next_to_open && completes) {
         open->error = error;
         open->wants_reason = false;
@@ -178,8 +190,7 @@ static void add_mention(Collector *collector, const Match *match, Position posit
 
 // A pattern that captures nothing starts a new traceback.
 static void add_context(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
-    bool captures = pattern->pieces.count > 1 || pattern->pieces.items[0].is_captured;
-    if (!captures || !is_near(collector->traceback_end, position, REACH_TRACEBACK))
+    if (!captures_anything(pattern) || !is_near(collector->traceback_end, position, REACH_TRACEBACK))
         captures_clear(&collector->traceback);
     if (match->captures.fields[FIELD_FRAME][0])
         collector->traceback.fields[FIELD_STATEMENT][0] = 0;
@@ -210,7 +221,8 @@ LogScan collector_finish(Collector *collector) {
     LogScan scan = {.omitted = collector->distinct > KEPT ? collector->distinct - KEPT : 0};
     for (size_t slot = 0; slot < KEPT && collector->kept[slot]; slot++) {
         const Failure *failure = collector->kept[slot];
-        Sighting sighting = {failure->kind, failure->host, failure->error, failure->position.line, failure->count};
+        Sighting sighting = {failure->kind, failure->host, failure->error, failure->position.line,
+                             failure->count};
         for (size_t field = 0; field < FIELD_COUNT; field++) {
             const char *name = failure->captures.fields[field];
             sighting.fields[field] = *name ? unicode_decode_file(arena, bytes_of(name)) : NULL;

@@ -137,8 +137,9 @@ void decoder_finish(Decoder *decoder) {
 }
 
 static const char *known_binary(Bytes head) {
-    static const char picture[] = "is a picture, which dllwhy cannot read: copy the text of the error instead "
-                                  "(in a dialog box, Ctrl+C copies it)";
+    static const char picture[] =
+        "is a picture, which dllwhy cannot read: copy the text of the error instead "
+        "(in a dialog box, Ctrl+C copies it)";
     static const char archive[] = "is a compressed archive: unpack it and give the log inside";
     static const struct {
         const char *magic, *words;

@@ -12,7 +12,8 @@ static bool is_blank(char character) {
 }
 
 static bool is_symbol_character(char character) {
-    return is_word_character(character) || (character && strchr(".?@$#-+", character)) || (uint8_t)character > 0x7F;
+    return is_word_character(character) || (character && strchr(".?@$#-+", character)) ||
+           (uint8_t)character > 0x7F;
 }
 
 static bool fits(char character, Shape shape) {
@@ -45,7 +46,8 @@ static bool is_apostrophe(const char *text) {
 }
 
 static bool is_drive(const char *text) {
-    return is_word_character(text[0]) && !is_ascii_digit(text[0]) && text[1] == ':' && path_is_separator(text[2]);
+    return is_word_character(text[0]) && !is_ascii_digit(text[0]) && text[1] == ':' &&
+           path_is_separator(text[2]);
 }
 
 // `mark` is the last byte of the opening quote.
@@ -158,7 +160,8 @@ static bool is_windows_path(const char *name) {
     const char *file = path_name(name);
     if (strchr(file, ' ') && !final_extension_size(path_extension(file)) && !path_has_separator(name))
         return false;
-    return !strstr(file, ".so.") && !str_ends_with_nocase(file, ".so") && !str_ends_with_nocase(file, ".dylib");
+    return !strstr(file, ".so.") && !str_ends_with_nocase(file, ".so") &&
+           !str_ends_with_nocase(file, ".dylib");
 }
 
 bool name_read(const Window *window, Span span, Shape shape, char *name) {

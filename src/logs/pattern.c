@@ -15,7 +15,8 @@ enum {
 
 static void set_words(Arena *arena, Piece *piece, const char *words) {
     size_t length = strlen(words);
-    Window window = {words, length, NEW_ARRAY(arena, char, length + 1), 0, NEW_ARRAY(arena, uint32_t, length + 1)};
+    Window window = {words, length, NEW_ARRAY(arena, char, length + 1), 0,
+                     NEW_ARRAY(arena, uint32_t, length + 1)};
     window_pack(&window);
     piece->words = window.packed;
     piece->words_length = window.packed_length;

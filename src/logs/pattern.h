@@ -6,7 +6,7 @@
 #include "logs/sighting.h"
 
 enum {
-    PATTERN_KEY_SIZE = 3,  // Every pattern's first words are at least this long.
+    PATTERN_KEY_SIZE = 3, // Every pattern's first words are at least this long.
     PATTERN_REACH = 4096, // A match lies within this many bytes of its first words, on either side.
 };
 
@@ -39,9 +39,9 @@ typedef struct Pattern {
     const char *kind, *host;
     uint32_t error;
     ReasonPlace reason;
-    bool is_verbatim; // The notation is plain bytes.
-    LIST(Piece) pieces;  // The words of the first are what the scanner looks for.
-    bool ends_in_words;  // Those words are the end of the first placeholder, as ".py" is in {frame=*.py}.
+    bool is_verbatim;     // The notation is plain bytes.
+    LIST(Piece) pieces;   // The words of the first are what the scanner looks for.
+    bool ends_in_words;   // Those words are the end of the first placeholder, as ".py" is in {frame=*.py}.
     struct Pattern *next; // For the index.
 } Pattern;
 
@@ -58,6 +58,8 @@ typedef struct Match {
 
 // Fills the pieces. False when the notation is wrong.
 bool pattern_compile(Arena *arena, Pattern *pattern, const char *notation);
-// Tries the pattern with its first words at `packed_start`. A placeholder before them starts at `floor` or later.
-bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor, Match *match);
+// Tries the pattern with its first words at `packed_start`. A placeholder before them starts at `floor` or
+// later.
+bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor,
+                   Match *match);
 void captures_clear(Captures *captures);

@@ -108,10 +108,11 @@ static bool is_status(LogScanner *scanner, Position position) {
         ((rest[0] == '.' || rest[0] == '-') && is_word_character(rest[1])) || is_quantity_next(scanner))
         return false;
     if (directly_follows(scanner, scanner->cue.end))
-        return scanner->cue.end || !is_ascii_digit(text[1]) || strspn(rest, " \n") == window->length - span.end ||
-               text[0] == '-';
+        return scanner->cue.end || !is_ascii_digit(text[1]) ||
+               strspn(rest, " \n") == window->length - span.end || text[0] == '-';
     bool is_unmistakable = text[0] == '-' || (text[1] | 0x20) == 'x' || text[0] == 'S';
-    return is_unmistakable && scanner->cue.line == position.line && position.start <= scanner->cue.end + CUE_REACH &&
+    return is_unmistakable && scanner->cue.line == position.line &&
+           position.start <= scanner->cue.end + CUE_REACH &&
            !(scanner->quantity.end && directly_follows(scanner, scanner->quantity.end));
 }
 
@@ -121,7 +122,7 @@ static void take_match(LogScanner *scanner, const Pattern *pattern, size_t packe
     Position position = {scanner->base + span.start, scanner->base + span.end,
                          line_at(scanner, window->offsets[packed_start])};
     if (pattern->role == ROLE_CUE) {
-        if (ends_word(window, span))
+        if (ends_word(window, span) && window->text[span.end] != ')') // Not the cast (NTSTATUS).
             scanner->cue = position;
     } else if (pattern->role == ROLE_QUANTITY) {
         if (is_whole_word(window, span))

@@ -31,5 +31,6 @@ static inline bool is_ascii_digit(char character) {
 }
 
 static inline bool is_word_character(char character) {
-    return is_ascii_digit(character) || character == '_' || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
+    return is_ascii_digit(character) || character == '_' ||
+           ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
 }
