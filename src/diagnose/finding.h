@@ -86,8 +86,13 @@ Finding *finding_create(Arena *arena, const char *code, Severity severity, const
                         const char *message);
 void finding_add_evidence(Arena *arena, Finding *finding, const char *label, const char *text);
 void finding_add_fix(Arena *arena, Finding *finding, Fix fix);
+// Equal for findings that share a paragraph; NULL for one that stands alone.
+const char *finding_group_key(Arena *arena, const Finding *finding);
 // Errors, then warnings, then notes; root causes before their symptoms; otherwise as they were met.
 void findings_sort(Arena *arena, Findings *findings);
+
+// True for a copy that is sound in itself, though it may need further DLLs.
+bool copy_is_usable(const Copy *copy);
 
 const char *severity_id(Severity severity);
 const char *verified_id(Verified verified);

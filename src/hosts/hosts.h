@@ -37,3 +37,5 @@ Process hosts_started_process(Hosts *hosts, const char *executable);
 const char *hosts_attempt_for_file(Hosts *hosts, const char *path, const char *bundle, Attempt *attempt);
 // How the chosen host, or else a plain program, asks for a DLL by its bare name.
 const char *hosts_attempt_for_name(Hosts *hosts, const char *name, Attempt *attempt);
+// True for a module that only the program which loads a plug-in can provide, such as an .exe or jvm.dll.
+bool hosts_is_provided_by_program(Hosts *hosts, const char *name);

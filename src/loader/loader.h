@@ -106,6 +106,10 @@ typedef struct Loader Loader;
 
 Loader *loader_create(Machine *machine);
 const Load *loader_load(Loader *loader, const Process *process, LoadRequest request);
+// Loads the file at `path` in place of what `dependency` found, with the same symbols wanted, and with the
+// file's own folder searched first.
+const Load *loader_try_copy(Loader *loader, const Process *process, const Dependency *dependency,
+                            const char *path);
 // The folders that a search made for this request covers, in order.
 SearchOrder loader_search_order(Loader *loader, const Process *process, LoadRequest request);
 // Whether the process could use the file at `path`; nothing else is loaded.

@@ -188,17 +188,23 @@ static void walk_graph(Walk *walk) {
     }
 }
 
-static void start_program(Walk *walk, const char *path) {
+// A file that is opened as it is named, with no redirection.
+static Dependency *add_file(Walk *walk, const char *path) {
     Candidate candidate = examine_file(walk->resolver.loader, walk->resolver.process, path);
     Step step = {PLACE_GIVEN_PATH, path, candidate.outcome};
     Dependency *root = add_dependency(
         walk, NULL,
         (Dependency){.name = path, .order = walk->order, .outcome = step.outcome, .decisive = step});
     PUSH(walk->arena, root->steps, step);
-    if (step.outcome != OUTCOME_FOUND)
-        return;
-    add_module(walk, root, candidate.image);
-    add_assemblies(walk, node_of(walk, root->module), walk->resolver.program->redirections);
+    if (step.outcome == OUTCOME_FOUND)
+        add_module(walk, root, candidate.image);
+    return root;
+}
+
+static void start_program(Walk *walk, const char *path) {
+    const Module *program = add_file(walk, path)->module;
+    if (program)
+        add_assemblies(walk, node_of(walk, program), walk->resolver.program->redirections);
     walk_graph(walk);
 }
 
@@ -228,25 +234,52 @@ StrList loader_assumptions(const Loader *loader) {
     return loader->assumptions;
 }
 
-const Load *loader_load(Loader *loader, const Process *process, LoadRequest request) {
+// `ignored` names a loaded module to leave out, or is NULL.
+static Walk begin_walk(Loader *loader, const Process *process, const char *ignored) {
     Walk walk = {
         .arena = loader->arena,
         .resolver = {.loader = loader, .process = process, .program = program_rules(loader, process)},
-        .load = NEW(loader->arena, Load),
-        .order = loader_search_order(loader, process, request)};
+        .load = NEW(loader->arena, Load)};
     EACH (module, process->loaded) {
+        if (ignored && str_equal_nocase(path_name(module->path), ignored))
+            continue;
         map_put(walk.arena, &walk.resolver.loaded, module->path, module);
         if (!module->from_assembly)
             answer_to_name(&walk, module->path);
     }
+    return walk;
+}
+
+static const Load *end_walk(Walk *walk) {
+    EACH (dependency, walk->met) {
+        if (!(*dependency)->importer)
+            walk->load->root = *dependency;
+        if ((*dependency)->outcome != OUTCOME_FOUND || (*dependency)->missing.count)
+            PUSH(walk->arena, walk->load->faults, *dependency);
+    }
+    return walk->load;
+}
+
+const Load *loader_load(Loader *loader, const Process *process, LoadRequest request) {
+    Walk walk = begin_walk(loader, process, NULL);
+    walk.order = loader_search_order(loader, process, request);
     if (request.starts_program)
         start_program(&walk, request.name);
     else
         load_library(&walk, request);
+    return end_walk(&walk);
+}
 
-    walk.load->root = walk.met.items[0];
-    EACH (dependency, walk.met)
-        if ((*dependency)->outcome != OUTCOME_FOUND || (*dependency)->missing.count)
-            PUSH(walk.arena, walk.load->faults, *dependency);
-    return walk.load;
+const Load *loader_try_copy(Loader *loader, const Process *process, const Dependency *dependency,
+                            const char *path) {
+    Walk walk = begin_walk(loader, process, path_name(path));
+    PUSH(walk.arena, walk.order, (SearchFolder){PLACE_DLL_FOLDER, path_parent(walk.arena, path)});
+    EACH (folder, dependency->order)
+        PUSH(walk.arena, walk.order, *folder);
+    Dependency *root = add_file(&walk, path);
+    root->symbols = dependency->symbols;
+    EACH (symbol, dependency->symbols)
+        bind_symbol(&walk, root, *symbol);
+    walk_graph(&walk);
+    return end_walk(&walk);
 }

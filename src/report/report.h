@@ -19,6 +19,7 @@ typedef struct NameSearch {
 
 typedef struct Report {
     const char *command;
+    Machine *machine; // What was examined; NULL when the job did not get that far.
     int status;
     const char *refusal; // One line; when set, the status is 2 and nothing else counts.
 

@@ -1,0 +1,105 @@
+// Arguments in, exit status out.
+#include "base/str.h"
+#include "base/unicode.h"
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "dllwhy.h"
+#include "platform/console.h"
+#include "platform/files.h"
+#include "platform/system.h"
+
+typedef struct Program {
+    Arena *arena;
+    int argc;
+    char **argv;
+    int status;
+} Program;
+
+static int fail(Arena *arena, const char *line) {
+    platform_write(STREAM_ERROR, str_format(arena, "dllwhy: %s\n", unicode_printable(arena, line)));
+    return DLLWHY_UNUSABLE;
+}
+
+static void free_request(void *request) {
+    dllwhy_request_free(request);
+}
+
+static void free_report(void *report) {
+    dllwhy_report_free(report);
+}
+
+static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
+    dllwhy_request *request = dllwhy_request_new(invocation->command);
+    arena_own(arena, free_request, request);
+    EACH (argument, invocation->arguments)
+        dllwhy_request_add(request, *argument);
+    EACH (option, invocation->options)
+        dllwhy_request_set(request, option->name, option->value);
+    if (platform_is_terminal(STREAM_ERROR))
+        dllwhy_request_on_progress(request, progress_bar_update, NEW(arena, ProgressBar));
+    dllwhy_report *report = dllwhy_run(request);
+    arena_own(arena, free_report, report);
+    return report;
+}
+
+static bool wants_colour(Arena *arena, const Invocation *invocation) {
+    return !invocation->output_file && str_equal(invocation->format, "text") &&
+           str_is_empty(environment_get(platform_environment(arena), "NO_COLOR")) &&
+           platform_enable_colour(STREAM_OUTPUT);
+}
+
+// NULL, or what went wrong.
+static const char *deliver(Arena *arena, const Invocation *invocation, const char *text) {
+    if (!invocation->output_file)
+        return platform_write(STREAM_OUTPUT, text) ? NULL
+                                                   : "the report could not be written to standard output";
+    const char *reason = platform_write_file(arena, invocation->output_file, bytes_of(text));
+    return reason ? str_format(arena, "%s could not be written: %s", invocation->output_file, reason) : NULL;
+}
+
+static int answer(Arena *arena, const Invocation *invocation) {
+    dllwhy_report *report = run(arena, invocation);
+    const char *error = dllwhy_report_error(report);
+    const char *first = strings_at(invocation->arguments, 0);
+    if (error && invocation->is_command_implied && !strpbrk(first, "./\\") &&
+        platform_file_info(arena, first).kind == FILE_ABSENT)
+        error = str_format(arena, "%s is neither a command nor a file; see dllwhy --help", first);
+    if (error)
+        return fail(arena, error);
+    unsigned flags =
+        (invocation->is_verbose ? DLLWHY_VERBOSE : 0) | (wants_colour(arena, invocation) ? DLLWHY_COLOUR : 0);
+    const char *text = dllwhy_report_render(report, invocation->format, flags);
+    error = text ? deliver(arena, invocation, text) : "out of memory";
+    return error ? fail(arena, error) : dllwhy_report_status(report);
+}
+
+static int respond(Arena *arena, StrList words) {
+    Invocation invocation = parse_arguments(arena, words);
+    if (invocation.error)
+        return fail(arena, invocation.error);
+    if (invocation.wants_version || invocation.wants_help) {
+        const char *help = dllwhy_help(invocation.is_command_implied ? NULL : invocation.command);
+        platform_write(STREAM_OUTPUT,
+                       invocation.wants_help ? help : str_format(arena, "dllwhy %s\n", dllwhy_version()));
+        return 0;
+    }
+    if (!invocation.command) {
+        platform_write(STREAM_ERROR, dllwhy_help(NULL));
+        return DLLWHY_UNUSABLE;
+    }
+    return answer(arena, &invocation);
+}
+
+static void run_program(void *context) {
+    Program *program = context;
+    program->status =
+        respond(program->arena, platform_arguments(program->arena, program->argc, program->argv));
+}
+
+int main(int argc, char **argv) {
+    Program program = {arena_create(), argc, argv, DLLWHY_UNUSABLE};
+    if (!program.arena || !arena_protect(program.arena, run_program, &program))
+        platform_write(STREAM_ERROR, "dllwhy: out of memory\n");
+    arena_destroy(program.arena);
+    return program.status;
+}

@@ -1,0 +1,86 @@
+// dllwhy check: files and folders.
+#include "base/path.h"
+#include "commands/commands.h"
+#include "hosts/python.h"
+
+enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000 };
+static const char BINARIES[] = "*.exe|*.dll|*.pyd|*.node|*.ocx|*.cpl|*.ax|*.xll|*.vst3|*.mexw64";
+
+static void mention_python(Job *job, const Python *python) {
+    const char *description = python_describe(job->arena, python);
+    const char *text =
+        python->executable
+            ? str_format(job->arena, "%s  (%s)", python->executable, description)
+            : str_format(job->arena, "assumed to be %s; name the real one with --python", description);
+    EACH (line, job->report->context)
+        if (str_equal(line->text, text))
+            return;
+    PUSH(job->arena, job->report->context, (Evidence){"Python", text});
+}
+
+static const Load *examine_file(Job *job, const char *path, const char *bundle) {
+    Attempt attempt;
+    const char *error = hosts_attempt_for_file(job->diagnosis->hosts, path, bundle, &attempt);
+    if (error) {
+        job_refuse(job, "%s", error);
+        return NULL;
+    }
+    ExaminedList examined = job->diagnosis->examined;
+    if (attempt.python &&
+        (!examined.count || examined.items[examined.count - 1].attempt->python != attempt.python))
+        mention_python(job, attempt.python);
+    return diagnose_attempt(job->diagnosis, &attempt);
+}
+
+bool examine_named_file(Job *job, const char *path) {
+    return job_open_target(job, path) && examine_file(job, path, NULL);
+}
+
+static bool is_plain_dll(const char *path) {
+    return str_equal_nocase(path_extension(path), ".dll");
+}
+
+static int compare_plain_dlls_last(const void *a, const void *b) {
+    return is_plain_dll(*(const char *const *)a) - is_plain_dll(*(const char *const *)b);
+}
+
+// A DLL that a program or an extension in the folder needs is judged as that one loads it, not alone.
+static bool examine_folder(Job *job, const char *folder) {
+    size_t budget = FOLDER_LIMIT;
+    StrList files = machine_walk(job->machine, folder, BINARIES, FOLDER_DEPTH, &budget);
+    if (!budget)
+        return job_refuse(job, "%s holds more than %d folders, which is past dllwhy's limit", folder,
+                          FOLDER_LIMIT);
+    if (!files.count)
+        return job_refuse(job, "%s holds no programs or DLLs", folder);
+    SORT(job->arena, files, compare_plain_dlls_last);
+    Map reached = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        if (job->callbacks.progress)
+            job->callbacks.progress(job->callbacks.progress_context, i + 1, files.count);
+        if (is_plain_dll(files.items[i]) && map_get(&reached, files.items[i]))
+            continue;
+        const Load *load = examine_file(job, files.items[i], folder);
+        if (!load)
+            return false;
+        EACH (module, load->modules)
+            if (!(*module)->reason->is_deferred && !(*module)->was_loaded)
+                map_add(job->arena, &reached, (*module)->path);
+    }
+    return true;
+}
+
+void run_check(Job *job) {
+    StrList targets = job->options->arguments;
+    const char *path = NULL;
+    EACH (target, targets) {
+        path = machine_resolve_argument(job->machine, *target);
+        if (!(machine_has_folder(job->machine, path) ? examine_folder(job, path)
+                                                     : examine_named_file(job, path)))
+            return;
+    }
+    if (targets.count != 1 || !path)
+        job_conclude(job, str_format(job->arena, "this set of %zu targets", targets.count));
+    else
+        job_conclude(job, machine_has_folder(job->machine, path) ? path : path_name(path));
+}

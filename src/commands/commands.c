@@ -1,0 +1,22 @@
+#include "commands/commands.h"
+
+static const Command COMMANDS[] = {
+    {"check", 1, SIZE_MAX, "a program, a DLL or a folder", run_check},
+    {"tree", 1, 1, "one program or DLL", run_tree},
+    {"info", 1, 1, "one program or DLL", run_info},
+    {"which", 1, 1, "the name of one DLL", run_which},
+};
+
+const Command *command_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (str_equal(COMMANDS[i].name, name))
+            return &COMMANDS[i];
+    return NULL;
+}
+
+StrList command_names(Arena *arena) {
+    StrList names = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        PUSH(arena, names, COMMANDS[i].name);
+    return names;
+}

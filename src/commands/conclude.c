@@ -1,0 +1,72 @@
+// What every diagnosing command does once all is examined.
+#include "commands/job.h"
+
+static size_t count_modules(const Diagnosis *diagnosis) {
+    Map paths = {0};
+    EACH (examined, diagnosis->examined)
+        EACH (module, examined->load->modules)
+            map_add(diagnosis->arena, &paths, (*module)->path);
+    return paths.entries.count;
+}
+
+static const char *write_headline(const Job *job) {
+    Arena *arena = job->arena;
+    const Report *report = job->report;
+    size_t warnings = 0;
+    EACH (finding, report->findings) {
+        if (report->verdict == VERDICT_FAILS)
+            return str_format(arena, "%s fails: %s", report->subject, (*finding)->message);
+        if ((*finding)->leaves_doubt)
+            return str_format(arena, "cannot tell whether %s loads: %s", report->subject,
+                              (*finding)->message);
+        warnings += (*finding)->severity == SEVERITY_WARNING;
+    }
+    if (warnings)
+        return str_format(arena, "%s loads, with %s", report->subject, str_count(arena, warnings, "warning"));
+    size_t modules = count_modules(job->diagnosis);
+    if (modules < 2 || report->findings.count)
+        return str_format(arena, "%s loads", report->subject);
+    return str_format(arena, "%s loads: all %zu modules resolve", report->subject, modules);
+}
+
+static void describe_machine(Job *job) {
+    Arena *arena = job->arena;
+    Report *report = job->report;
+    const MachineProfile *profile = &job->machine->profile;
+    if (profile->kind == MACHINE_CLEAN)
+        PUSH(arena, report->assumptions,
+             "Checked against a clean Windows 10 with no redistributables or drivers; --root examines a real "
+             "one.");
+    strings_extend(arena, &report->assumptions, profile->assumptions);
+    strings_extend(arena, &report->assumptions, loader_assumptions(job->diagnosis->loader));
+}
+
+// People expect an added folder to work like PATH.
+static void mention_unused_folders(Job *job) {
+    if (!job->diagnosis->hosts->choice.added_folders.count || !job->diagnosis->examined.count)
+        return;
+    EACH (examined, job->diagnosis->examined)
+        EACH (folder, examined->load->root->order)
+            if (folder->place == PLACE_ADDED_FOLDER)
+                return;
+    PUSH(job->arena, job->report->assumptions,
+         "--dll-dir changed nothing: this kind of load ignores added folders. To extend PATH, use --env "
+         "PATH=...");
+}
+
+void job_conclude(Job *job, const char *subject) {
+    Report *report = job->report;
+    Diagnosis *diagnosis = job->diagnosis;
+    report->subject = subject;
+
+    findings_sort(job->arena, &diagnosis->findings);
+    report->findings = diagnosis->findings;
+    report->examined = diagnosis->examined;
+    report->verdict = diagnosis_verdict(diagnosis);
+    static const int statuses[] = {
+        [VERDICT_LOADS] = STATUS_LOADS, [VERDICT_FAILS] = STATUS_FAILS, [VERDICT_UNKNOWN] = STATUS_UNKNOWN};
+    report->status = statuses[report->verdict];
+    report->headline = write_headline(job);
+    describe_machine(job);
+    mention_unused_folders(job);
+}

@@ -1,0 +1,12 @@
+// dllwhy info: what one file says of itself.
+#include "commands/commands.h"
+
+void run_info(Job *job) {
+    FileDescription *file = NEW(job->arena, FileDescription);
+    file->path = machine_resolve_argument(job->machine, job->options->arguments.items[0]);
+    file->image = job_open_target(job, file->path);
+    if (!file->image)
+        return;
+    job->report->file = file;
+    job->report->verdict = VERDICT_UNKNOWN; // Nothing was loaded.
+}

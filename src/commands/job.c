@@ -1,0 +1,93 @@
+// From options to a report.
+#include "commands/job.h"
+
+#include "commands/choice.h"
+#include "diagnose/wording.h"
+
+bool job_refuse(Job *job, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    const char *line = str_vformat(job->arena, pattern, arguments);
+    va_end(arguments);
+    if (!job->report->refusal)
+        job->report->refusal = line;
+    job->report->status = STATUS_UNUSABLE;
+    return false;
+}
+
+const PeImage *job_open_target(Job *job, const char *path) {
+    const PeImage *image =
+        machine_file(job->machine, path).kind == FILE_ABSENT ? NULL : machine_image(job->machine, path).pe;
+    if (image && image->damage == DAMAGE_NONE)
+        return image;
+    if (machine_file(job->machine, path).kind == FILE_ABSENT)
+        job_refuse(job, "%s: there is no such file", path);
+    else
+        job_refuse(job, "%s is %s", path, describe_file_fault(job->machine, (Step){.path = path}));
+    return NULL;
+}
+
+static Job *job_create(Arena *arena, const Options *options, Callbacks callbacks) {
+    Job *job = NEW(arena, Job);
+    *job = (Job){.arena = arena, .options = options, .callbacks = callbacks, .report = NEW(arena, Report)};
+    job->report->command = options->command;
+    return job;
+}
+
+static bool check_usage(Job *job) {
+    const Options *options = job->options;
+    const Command *command = command_find(options->command);
+    if (!command)
+        return job_refuse(job, "%s is not a command; see dllwhy --help", options->command);
+    if (options->arguments.count < command->min_arguments ||
+        options->arguments.count > command->max_arguments)
+        return job_refuse(job, "%s needs %s; see dllwhy %s --help", command->name, command->needs,
+                          command->name);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const OptionSpec *spec = option_spec(id);
+        StrList values = options->values[id];
+        if (values.count && spec->commands &&
+            !strings_contain(str_split(job->arena, spec->commands, ' '), command->name))
+            return job_refuse(job, "--%s does not go with %s", spec->name, command->name);
+        if (spec->takes_value && values.count > 1 && !spec->repeats)
+            return job_refuse(job, "--%s can be given only once", spec->name);
+        if (spec->takes_value && strings_contain(values, ""))
+            return job_refuse(job, "--%s needs a value", spec->name);
+    }
+    return true;
+}
+
+static Machine *open_machine(Job *job) {
+    const char *root = option_value(job->options, OPTION_ROOT);
+    if (!root)
+        return platform_is_windows() ? machine_open_live(job->arena) : machine_open_clean(job->arena);
+    const char *error = NULL;
+    Machine *machine = machine_open_root(job->arena, root, &error);
+    if (!machine)
+        job_refuse(job, "%s", error);
+    return machine;
+}
+
+Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks) {
+    Job *job = job_create(machine->arena, options, callbacks);
+    job->machine = machine;
+    job->report->machine = machine;
+    HostChoice choice = {0};
+    StrList search_folders = {0};
+    if (check_usage(job) && read_host_choice(job, &choice) &&
+        read_folders(job, OPTION_SEARCH, &search_folders)) {
+        job->diagnosis = diagnosis_create(machine, choice, search_folders);
+        command_find(options->command)->run(job);
+    }
+    if (job->report->refusal)
+        job->report->status = STATUS_UNUSABLE;
+    return job;
+}
+
+const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks) {
+    Job *job = job_create(arena, options, callbacks);
+    Machine *machine = check_usage(job) ? open_machine(job) : NULL;
+    if (machine)
+        job = job_run_on(machine, options, callbacks);
+    return job->report;
+}

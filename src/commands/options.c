@@ -1,0 +1,34 @@
+#include "commands/options.h"
+
+#include "base/str.h"
+
+static const OptionSpec OPTIONS[OPTION_COUNT] = {
+    [OPTION_ROOT] = {"root", .takes_value = true},
+    [OPTION_PYTHON] = {"python", .takes_value = true},
+    [OPTION_HOST] = {"host", .takes_value = true},
+    [OPTION_ENV] = {"env", .takes_value = true, .repeats = true},
+    [OPTION_CWD] = {"cwd", .takes_value = true},
+    [OPTION_DLL_DIR] = {"dll-dir", .takes_value = true, .repeats = true},
+    [OPTION_LOAD_FLAGS] = {"load-flags", .takes_value = true, .commands = "check tree which"},
+    [OPTION_SEARCH] = {"search", .takes_value = true, .repeats = true},
+    [OPTION_STATIC] = {"static", .takes_value = false},
+};
+
+const OptionSpec *option_spec(OptionId id) {
+    return &OPTIONS[id];
+}
+
+OptionId option_find(const char *name) {
+    OptionId id = 0;
+    while (id < OPTION_COUNT && !str_equal(OPTIONS[id].name, name))
+        id++;
+    return id;
+}
+
+bool option_is_set(const Options *options, OptionId id) {
+    return options->values[id].count > 0;
+}
+
+const char *option_value(const Options *options, OptionId id) {
+    return option_is_set(options, id) ? options->values[id].items[0] : NULL;
+}

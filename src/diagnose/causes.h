@@ -1,0 +1,18 @@
+// From one fault of the loader to its cause.
+#pragma once
+
+#include "diagnose/diagnosis.h"
+
+// An error, unless the fault is harmless or in doubt. The stake of the attempt is not yet weighed.
+Finding *explain_fault(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *fault);
+// NULL unless the dependency found a runtime that is too old for its importer.
+Finding *explain_old_runtime(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency);
+
+// For the files that explain one kind of fault each: a finding with no code or message yet.
+Finding *finding_for_dependency(Arena *arena, const Attempt *attempt, const Dependency *dependency);
+// Looks for other copies, lists them, and advises the best. True when one is usable.
+bool offer_copies(Diagnosis *diagnosis, Finding *finding, const char *label);
+void explain_absence(Diagnosis *diagnosis, Finding *finding);
+void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding);
+// When the importer of a faulty dependency won over a later copy that has no fault, blames the importer.
+bool blame_shadowing_importer(Diagnosis *diagnosis, Finding *finding);

@@ -1,0 +1,133 @@
+// Explains a DLL that was found and is the wrong one: it lacks symbols or dependencies, or is too old.
+#include "base/path.h"
+#include "diagnose/advice.h"
+#include "diagnose/causes.h"
+#include "diagnose/copies.h"
+#include "diagnose/runtime_age.h"
+#include "diagnose/wording.h"
+#include "pe/demangle.h"
+
+enum { SYMBOLS_SHOWN = 5 };
+
+static void show_missing_symbols(Arena *arena, Finding *finding) {
+    Symbols missing = finding->dependency->missing;
+    for (size_t i = 0; i < missing.count && i < SYMBOLS_SHOWN; i++) {
+        const char *readable = describe_symbols(arena, (Symbols){&missing.items[i], 1, 1}, 1);
+        const char *exact = missing.items[i].name;
+        finding_add_evidence(arena, finding, "lacks",
+                             exact && exact != readable ? str_format(arena, "%s  (%s)", readable, exact)
+                                                        : readable);
+    }
+    if (missing.count > SYMBOLS_SHOWN)
+        finding_add_evidence(arena, finding, "lacks",
+                             str_format(arena, "and %zu more", missing.count - SYMBOLS_SHOWN));
+}
+
+static void name_wrong_winner(Arena *arena, Finding *finding, const Module *winner) {
+    finding->code = winner->was_loaded ? "dll-already-loaded" : "dll-shadowed";
+    finding->message =
+        str_format(arena,
+                   winner->was_loaded ? "another %s is already loaded, and is used in place of the right one"
+                                      : "the wrong copy of %s is found first, and hides one that works",
+                   finding->subject);
+}
+
+void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
+    Arena *arena = diagnosis->arena;
+    const Dependency *fault = finding->dependency;
+    const Module *winner = fault->module;
+    const char *user = fault->importer ? path_name(fault->importer->path) : "the caller";
+    const char *symbols = describe_symbols(arena, fault->missing, 1);
+    finding->code = "symbol-missing";
+    finding_add_evidence(arena, finding, "uses", describe_winner(arena, winner));
+    show_missing_symbols(arena, finding);
+
+    if (dependency_meets_wine_gap(fault)) {
+        finding->severity = SEVERITY_NOTE;
+        finding->message =
+            str_format(arena, "Wine's own %s lacks %s; that is a gap in Wine, and says nothing of Windows",
+                       path_name(winner->path), symbols);
+    } else if (winner->is_system && (fault->decisive.place == PLACE_API_SET ||
+                                     winner->reason->decisive.place == PLACE_KNOWN_DLL)) {
+        finding->code = "os-lacks-feature";
+    } else if (offer_copies(diagnosis, finding, "right copy")) {
+        name_wrong_winner(arena, finding, winner);
+    } else if (winner->is_system && loader_is_part_of_windows(diagnosis->loader, finding->subject)) {
+        finding->code = "os-lacks-feature";
+    } else {
+        finding->message = str_format(arena, "%s lacks %s, which %s needs", finding->subject, symbols, user);
+        finding_add_fix(arena, finding,
+                        (Fix){.summary = str_format(arena,
+                                                    "%s was built for another version of %s. Install "
+                                                    "versions of the two that belong together.",
+                                                    user, finding->subject)});
+    }
+    if (!finding->message) {
+        finding->message = str_format(arena, "%s was built for a newer Windows: this one's %s lacks %s", user,
+                                      finding->subject, symbols);
+        finding_add_fix(arena, finding,
+                        (Fix){.summary = "Update Windows, or use a build of the program for this version."});
+    }
+}
+
+bool blame_shadowing_importer(Diagnosis *diagnosis, Finding *finding) {
+    Arena *arena = diagnosis->arena;
+    const Dependency *fault = finding->dependency;
+    const Module *winner = fault->importer;
+    if (!winner || winner->reason->decisive.place < PLACE_PACKAGE)
+        return false;
+    const Dependency *choice = winner->reason;
+    EACH (folder, choice->order) {
+        const char *path = path_join(arena, folder->path, choice->name);
+        if (!path_is_absolute(path) || str_equal_nocase(path, winner->path) ||
+            !machine_has_file(diagnosis->machine, path))
+            continue;
+        Copy copy = copy_judge(diagnosis, finding->attempt, choice, path);
+        if (copy.fitness != COPY_WORKS)
+            continue;
+        const char *flaw = finding->message;
+        *finding = *finding_for_dependency(arena, finding->attempt, choice);
+        name_wrong_winner(arena, finding, winner);
+        finding_add_evidence(arena, finding, "uses", describe_winner(arena, winner));
+        finding_add_evidence(arena, finding, "problem", str_format(arena, "that copy cannot load: %s", flaw));
+        PUSH(arena, finding->copies, copy);
+        finding_show_copies(arena, finding, "right copy");
+        advise_best_copy(diagnosis, finding);
+        return true;
+    }
+    return false;
+}
+
+Finding *explain_old_runtime(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency) {
+    Arena *arena = diagnosis->arena;
+    const Module *runtime = dependency->module;
+    RuntimeFloor floor =
+        runtime ? runtime_floor(diagnosis->machine, dependency, runtime->image) : (RuntimeFloor){0};
+    if (!floor.version)
+        return NULL;
+    Finding *finding = finding_for_dependency(arena, attempt, dependency);
+    const char *user = path_name(dependency->importer->path);
+    finding->code = "runtime-too-old";
+    finding->message = str_format(arena, "%s %s is too old for %s, which needs %s or later", finding->subject,
+                                  runtime->image->version.file, user, floor.version);
+    // The load itself succeeds, and the crash comes only if that code runs.
+    bool has_failed = attempt->observed == OBSERVED_FAILURE;
+    finding->severity = has_failed ? SEVERITY_ERROR : SEVERITY_WARNING;
+    finding->is_root_cause = has_failed;
+    finding->leaves_doubt =
+        floor.is_certain && attempt->observed == OBSERVED_NOTHING && !dependency->is_deferred;
+    finding_add_evidence(arena, finding, "uses", describe_winner(arena, runtime));
+    finding_add_evidence(arena, finding, "effect",
+                         str_format(arena, "nothing is missing, but with this copy %s", floor.effect));
+    finding->copies = copies_find(diagnosis, attempt, dependency);
+    finding_show_copies(arena, finding, "newer copy");
+    if (finding->copies.count && finding->copies.items[0].fitness < COPY_TOO_OLD)
+        advise_best_copy(diagnosis, finding);
+    else
+        finding_add_fix(arena, finding,
+                        (Fix){.summary = runtime->is_system
+                                             ? "Update the Visual C++ redistributable."
+                                             : "Update the software that brought this copy. Reinstalling the "
+                                               "redistributable will not help, because this copy wins."});
+    return finding;
+}

@@ -1,0 +1,27 @@
+#include "report/json.h"
+#include "report/text.h"
+
+static const Format FORMATS[] = {
+    {"text", render_text},
+    {"json", render_json},
+};
+
+const Format *format_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (str_equal(FORMATS[i].name, name))
+            return &FORMATS[i];
+    return NULL;
+}
+
+StrList format_names(Arena *arena) {
+    StrList names = {0};
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        PUSH(arena, names, FORMATS[i].name);
+    return names;
+}
+
+const char *basis_id(Basis basis) {
+    static const char *const ids[] = {
+        [BASIS_MODEL] = "model", [BASIS_OBSERVED] = "observed", [BASIS_LOG] = "log"};
+    return ids[basis];
+}

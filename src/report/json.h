@@ -1,0 +1,17 @@
+// The JSON report, and its parts.
+#pragma once
+
+#include "base/json.h"
+#include "report/report.h"
+
+enum { REPORT_SCHEMA = 1 };
+
+const char *render_json(Arena *arena, const Report *report, RenderOptions options);
+// Fills an object with all that render_json prints.
+void add_report(JsonNode root, const Report *report);
+
+void add_fix(JsonNode object, const Fix *fix);
+void add_dependency_fields(JsonNode object, const Dependency *dependency);
+void add_modules(JsonNode array, const Load *load);
+void add_name_search(JsonNode object, const NameSearch *search);
+void add_file_description(JsonNode object, const FileDescription *file);

@@ -1,0 +1,32 @@
+#include "report/text.h"
+
+static void write_headline(Page *page, const Report *report) {
+    static const Style styles[] = {
+        [VERDICT_LOADS] = STYLE_GOOD, [VERDICT_FAILS] = STYLE_BAD, [VERDICT_UNKNOWN] = STYLE_CAUTION};
+    if (report->headline)
+        page_line(page, styles[report->verdict], "%s", report->headline);
+}
+
+static void write_context(Page *page, const Report *report) {
+    page_paragraph(page);
+    EACH (line, report->context)
+        page_line(page, STYLE_FAINT, "%s: %s", line->label, line->text);
+    EACH (assumption, report->assumptions)
+        page_line(page, STYLE_FAINT, "%s", *assumption);
+}
+
+const char *render_text(Arena *arena, const Report *report, RenderOptions options) {
+    Page page = page_create(arena, options);
+    write_headline(&page, report);
+    if (report->file)
+        write_file_description(&page, report->file);
+    if (report->search)
+        write_name_search(&page, report->search);
+    if (report->shows_tree)
+        EACH (examined, report->examined)
+            write_tree(&page, examined->load);
+    write_findings(&page, report->findings, report->headline);
+    if (report->context.count || report->assumptions.count)
+        write_context(&page, report);
+    return text_string(&page.text);
+}

@@ -1,0 +1,14 @@
+// The text report, and its parts.
+#pragma once
+
+#include "report/page.h"
+
+const char *render_text(Arena *arena, const Report *report, RenderOptions options);
+
+// `said` is a line that is already on the page, so that its message is not repeated.
+void write_findings(Page *page, Findings findings, const char *said);
+void write_fix(Page *page, const Fix *fix);
+void write_steps(Page *page, const Dependency *dependency);
+void write_tree(Page *page, const Load *load);
+void write_file_description(Page *page, const FileDescription *file);
+void write_name_search(Page *page, const NameSearch *search);
