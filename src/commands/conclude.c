@@ -1,5 +1,6 @@
 // What every diagnosing command does once all is examined.
 #include "commands/job.h"
+#include "doctor/causes.h"
 
 static size_t count_modules(const Diagnosis *diagnosis) {
     Map paths = {0};
@@ -58,6 +59,10 @@ void job_conclude(Job *job, const char *subject) {
     Report *report = job->report;
     Diagnosis *diagnosis = job->diagnosis;
     report->subject = subject;
+
+    causes_below_missing_dlls(diagnosis);
+    causes_in_gpu_fit(diagnosis);
+    causes_in_variables(diagnosis);
 
     findings_sort(job->arena, &diagnosis->findings);
     report->findings = diagnosis->findings;

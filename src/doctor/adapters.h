@@ -31,9 +31,11 @@ Adapters adapters_list(Machine *machine);
 const Adapter *adapters_best(const Adapters *adapters, const char *vendor);
 // True for the adapter that Wine makes up when it cannot name the host's.
 bool adapter_is_placeholder(const Adapter *adapter);
+// What to compile for, such as "86" (a compute capability) or "gfx1030"; "" when unknown.
+const char *adapter_target(Machine *machine, const Adapter *adapter);
 // "NVIDIA GeForce RTX 3060, driver 560.94"
 const char *adapter_describe(Machine *machine, const Adapter *adapter);
-// A column of the vendor's row in data/doctor/vendors.tsv: "name" or "drivers".
+// A column of the vendor's row in data/doctor/vendors.tsv, such as "name".
 const char *vendor_fact(Machine *machine, const char *vendor, const char *column);
 // A column of the row of data/doctor/device-problems.tsv for this code: "meaning" or "cure".
 const char *device_problem_fact(Machine *machine, unsigned problem, const char *column);

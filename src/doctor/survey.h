@@ -1,7 +1,9 @@
 // What the checks of this folder look at: a machine, and the surroundings of one process on it.
 #pragma once
 
+#include "base/str.h"
 #include "diagnose/diagnosis.h"
+#include "gpu/devices.h"
 
 typedef struct Survey {
     Arena *arena;
@@ -11,12 +13,17 @@ typedef struct Survey {
     const char *working_folder;  // NULL when there is none.
     const struct Python *python; // NULL when there is none.
     bool runs_tools;             // Tools may be asked and devices probed. Else only files are read.
+    bool reads_cargo;            // The process is a build under Cargo, which adds variables of its own.
 } Survey;
 
 // Of the terminal that dllwhy was started from, with --env and --cwd applied. Runs no tools.
 Survey survey_of_terminal(Diagnosis *diagnosis);
 // Of the process that makes this load. Runs no tools.
 Survey survey_of_attempt(Diagnosis *diagnosis, const Attempt *attempt);
+
+static inline Severity severity_at_most(Severity severity, Severity limit) {
+    return severity < limit ? limit : severity;
+}
 
 // `path` as the process would read it, or NULL when it is relative and there is no working folder.
 const char *survey_resolve(const Survey *survey, const char *path);
@@ -30,3 +37,5 @@ const char *survey_find_below(const Survey *survey, const char *folder, const ch
 const char *survey_find_on_path(const Survey *survey, const char *file);
 // What a tool prints on standard output, trimmed. NULL when tools may not run, or it failed.
 const char *survey_ask_tool(const Survey *survey, const char *tool, const char *argument);
+// A back end's answer to the probe; BACKEND_NOT_ASKED when tools may not run.
+Backend survey_ask_backend(const Survey *survey, const char *id);

@@ -3,6 +3,8 @@
 
 #include "doctor/survey.h"
 
+#define STALE_ADVICE "Close the terminal or editor and open a new one. Or, in this one"
+
 typedef struct VariablePlaces {
     const char *name;
     const char *process;        // Each value is NULL where the variable is not set.
@@ -13,8 +15,7 @@ typedef struct VariablePlaces {
     bool cargo_forces; // Cargo's value wins over the terminal's.
 } VariablePlaces;
 
-// Cargo's configuration is read only `with_cargo`.
-VariablePlaces variable_places(const Survey *survey, const char *name, bool with_cargo);
+VariablePlaces variable_places(const Survey *survey, const char *name);
 // The value that a build under Cargo sees; without Cargo's, the process's.
 const char *variable_in_effect(const VariablePlaces *places);
 // "this terminal and the user's saved variables"

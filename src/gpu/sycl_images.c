@@ -11,18 +11,14 @@ typedef struct Range {
     uint64_t start, end;
 } Range;
 
-static bool holds_images(const PeSection *section) {
-    return str_equal(section->name, "__CLANG_") || str_after(section->name, "__CLANG_OFFLOAD_BUNDLE__sycl");
-}
-
 // The addresses between which all images lie.
 static Range images_range(const PeImage *image) {
     Range range = {.start = UINT64_MAX};
     EACH (section, image->sections) {
         uint64_t start = image->image_base + section->rva;
-        if (holds_images(section) && start < range.start)
+        if (gpu_section_holds(section, GPU_SYCL) && start < range.start)
             range.start = start;
-        if (holds_images(section) && start + section->virtual_size > range.end)
+        if (gpu_section_holds(section, GPU_SYCL) && start + section->virtual_size > range.end)
             range.end = start + section->virtual_size;
     }
     return range;
@@ -64,7 +60,8 @@ void tally_sycl(Tally *tally, const PeImage *image, Bytes file) {
     uint64_t budget = file.size; // Sections of a damaged file may overlap.
     EACH (section, image->sections) {
         Bytes data = bytes_slice(file, section->file_offset, section->file_size);
-        if (holds_images(section) || section->characteristics & SECTION_CODE || data.size > budget)
+        if (gpu_section_holds(section, GPU_SYCL) || section->characteristics & SECTION_CODE ||
+            data.size > budget)
             continue;
         budget -= data.size;
         count += read_records(tally, image, file, data, images);

@@ -18,3 +18,5 @@ void tally_gap(Tally *tally, const char *reason);
 void tally_cuda(Tally *tally, Bytes section);
 void tally_hip(Tally *tally, Bytes section);
 void tally_sycl(Tally *tally, const PeImage *image, Bytes file);
+// By its name.
+bool gpu_section_holds(const PeSection *section, GpuCode code);

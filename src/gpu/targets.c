@@ -28,11 +28,27 @@ static bool is_named(const PeSection *section, const char *name) {
     return str_equal(section->name, name) || (strlen(section->name) == 8 && str_after(name, section->name));
 }
 
+bool gpu_section_holds(const PeSection *section, GpuCode code) {
+    if (code == GPU_SYCL)
+        return str_equal(section->name, "__CLANG_") ||
+               str_after(section->name, "__CLANG_OFFLOAD_BUNDLE__sycl");
+    if (code == GPU_HIP)
+        return is_named(section, ".hip_fatbin");
+    return is_named(section, ".nv_fatbin") || is_named(section, "__nv_relfatbin");
+}
+
+bool gpu_has_code(const PeImage *image, GpuCode code) {
+    EACH (section, image->sections)
+        if (gpu_section_holds(section, code))
+            return true;
+    return false;
+}
+
 static void tally_sections(Tally *tally, const PeImage *image, Bytes file) {
     uint64_t budget = file.size; // Sections of a damaged file may overlap.
     EACH (section, image->sections) {
-        bool is_cuda = is_named(section, ".nv_fatbin") || is_named(section, "__nv_relfatbin");
-        if (!is_cuda && !is_named(section, ".hip_fatbin"))
+        bool is_cuda = gpu_section_holds(section, GPU_CUBIN);
+        if (!is_cuda && !gpu_section_holds(section, GPU_HIP))
             continue;
         Bytes contents = bytes_slice(file, section->file_offset, section->file_size);
         if (contents.size != section->file_size || contents.size > budget) {

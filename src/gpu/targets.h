@@ -29,6 +29,8 @@ typedef struct GpuTargets {
     const char *gap;
 } GpuTargets;
 
+// By its section names alone. Any of CUDA's kinds of code stands for them all.
+bool gpu_has_code(const PeImage *image, GpuCode code);
 // Touches only the headers of the images.
 GpuTargets gpu_targets(Machine *machine, const char *path);
 // The facts behind them, for machine_extract. Rows: code id, name, images, PTX version; or "gap", reason.

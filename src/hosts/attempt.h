@@ -32,6 +32,7 @@ typedef struct Attempt {
     // Set for a library that was met in a folder and whose real user is unknown. A DLL that exists below
     // this folder is probably at hand when it is loaded.
     const char *bundle;
+    StrList variables_read; // By which the package finds its DLL folders, whether set or not.
 
     Observed observed;
     uint32_t observed_error; // Win32, for OBSERVED_FAILURE; 0 when not known.

@@ -1,0 +1,116 @@
+#include "doctor/host_compiler.h"
+
+#include "base/path.h"
+#include "base/unicode.h"
+#include "doctor/path_entries.h"
+
+enum { HEADER_SIZE_LIMIT = 1 << 20 };
+
+// The comparison after the next _MSC_VER of a line without blanks: its operator is left in `*sign`.
+static unsigned next_comparison(Arena *arena, const char **line, const char **sign) {
+    const char *at = *line ? strstr(*line, "_MSC_VER") : NULL;
+    *line = at ? at + strlen("_MSC_VER") : NULL;
+    size_t length = at ? strspn(*line, "<>=") : 0;
+    *sign = str_copy_n(arena, at ? *line : "", length);
+    return at ? version_major(*line + length) : 0;
+}
+
+// One row, the lowest and the highest accepted. Only an `#if` counts: an `#endif` may repeat an older test.
+static Rows extract_range(Arena *arena, Arena *scratch, Bytes contents) {
+    StrList lines = str_split(scratch, unicode_decode_file(scratch, contents), '\n');
+    Rows rows = {0};
+    EACH (text, lines) {
+        const char *line =
+            str_after(str_replace(scratch, str_replace(scratch, *text, " ", ""), "\t", ""), "#if");
+        const char *low_sign;
+        const char *high_sign;
+        unsigned low = next_comparison(scratch, &line, &low_sign);
+        unsigned high = next_comparison(scratch, &line, &high_sign);
+        if (!low || high < low || !str_equal(low_sign, "<") || *high_sign != '>')
+            continue;
+        PUSH(arena, rows,
+             STRINGS(arena, str_format(arena, "%u", low),
+                     str_format(arena, "%u", high - str_equal(high_sign, ">="))));
+        break;
+    }
+    return rows;
+}
+
+// One row, the oldest CUDA that this C++ library accepts.
+static Rows extract_cuda_floor(Arena *arena, Arena *scratch, Bytes contents) {
+    const char *complaint = strstr(unicode_decode_file(scratch, contents), "expected CUDA ");
+    const char *version =
+        complaint ? version_in_text(arena, str_copy_n(scratch, complaint, strcspn(complaint, "\n"))) : NULL;
+    Rows rows = {0};
+    if (version)
+        PUSH(arena, rows, STRINGS(arena, version));
+    return rows;
+}
+
+static StrList first_row(const Survey *survey, const char *folder, const char *files,
+                         const Extractor *extractor) {
+    const char *path = folder ? survey_find_below(survey, folder, files) : NULL;
+    Rows rows = path ? machine_extract(survey->machine, path, extractor).rows : (Rows){0};
+    return rows.count ? rows.items[0] : (StrList){0};
+}
+
+CompilerRange host_compiler_range(const Survey *survey, const Toolkit *cuda) {
+    static const Extractor extractor = {"cuda-host-compilers", extract_range, HEADER_SIZE_LIMIT};
+    StrList row =
+        first_row(survey, cuda->root, "include\\crt\\host_config.h|include\\host_config.h", &extractor);
+    return (CompilerRange){version_major(strings_at(row, 0)), version_major(strings_at(row, 1))};
+}
+
+// Why the two cannot work together, or NULL.
+static const char *objection(const Survey *survey, const Toolkit *cuda, const Toolset *toolset) {
+    static const Extractor extractor = {"msvc-cuda-floor", extract_cuda_floor, HEADER_SIZE_LIMIT};
+    Machine *machine = survey->machine;
+    CompilerRange range = host_compiler_range(survey, cuda);
+    if (toolset->msc_ver && range.highest &&
+        (toolset->msc_ver < range.lowest || toolset->msc_ver > range.highest))
+        return str_format(survey->arena, "its host_config.h accepts %s to %s",
+                          msvc_describe(machine, range.lowest), msvc_describe(machine, range.highest));
+    const char *floor =
+        strings_at(first_row(survey, toolset->folder, "include\\yvals_core.h", &extractor), 0);
+    if (*floor && cuda->version && str_compare_versions(cuda->version, floor) < 0)
+        return str_format(survey->arena, "that compiler's library wants CUDA %s or newer (error STL1002)",
+                          floor);
+    return NULL;
+}
+
+const Toolset *host_compiler_suitable(const Survey *survey, const Toolkit *cuda) {
+    Toolsets toolsets = msvc_toolsets(survey);
+    EACH (toolset, toolsets)
+        if (!cuda || !objection(survey, cuda, toolset))
+            return toolset;
+    return NULL;
+}
+
+Finding *host_compiler_check(const Survey *survey, const Toolkit *cuda, const Toolset *toolset,
+                             Severity severity) {
+    Arena *arena = survey->arena;
+    const char *reason = objection(survey, cuda, toolset);
+    if (!reason)
+        return NULL;
+    Finding *finding =
+        diagnosis_add(survey->diagnosis, "host-compiler-unsupported", severity, "cl.exe",
+                      str_format(arena, "%s cannot compile with %s", toolkit_title(arena, cuda),
+                                 msvc_describe(survey->machine, toolset->msc_ver)));
+    finding_add_evidence(arena, finding, "because", reason);
+    finding_add_evidence(arena, finding, "compiler", toolset->compiler);
+    finding_add_evidence(arena, finding, "toolkit", cuda->root);
+    const Toolset *other = host_compiler_suitable(survey, cuda);
+    if (other) {
+        finding_add_evidence(arena, finding, "suitable", msvc_describe(survey->machine, other->msc_ver));
+        path_add_first_fixes(survey, finding, path_parent(arena, other->compiler));
+    } else if (toolset->msc_ver < host_compiler_range(survey, cuda).lowest) {
+        finding_add_fix(arena, finding,
+                        (Fix){.summary = "Install a newer Visual Studio, in the range above"});
+    } else {
+        finding_add_fix(arena, finding,
+                        (Fix){.summary =
+                                  "Install a newer CUDA toolkit, or add an older MSVC toolset in the Visual "
+                                  "Studio Installer, under Individual components"});
+    }
+    return finding;
+}

@@ -1,0 +1,70 @@
+#include "doctor/packages.h"
+
+#include "base/path.h"
+#include "hosts/python/packages.h"
+#include "knowledge/catalogue.h"
+
+Finding *packages_note_harmless_warning(const Survey *survey, const char *name) {
+    Arena *arena = survey->arena;
+    const Table *table = machine_table(survey->machine, "doctor/harmless-warnings.tsv");
+    StrList row = rows_find(table->rows, name);
+    // Before 3.8 there are no DLL folders to register, so nothing is looked for.
+    if (!row.count || !survey->python || survey->python->minor < 8)
+        return NULL;
+    const char *variable = table_field(table, row, "variable");
+    const char *last = table_field(table, row, "up_to");
+    const Package *package = python_package(survey->diagnosis->hosts, survey->python, name);
+    if (!package || str_compare_versions(package->version, last) > 0 ||
+        environment_get(survey->environment, variable))
+        return NULL;
+    const char *tool = survey_find_on_path(survey, table_field(table, row, "tool"));
+    Finding *finding = diagnosis_find(survey->diagnosis, "harmless-warning", variable);
+    if (!tool || finding)
+        return finding;
+    finding = diagnosis_add(
+        survey->diagnosis, "harmless-warning", SEVERITY_NOTE, variable,
+        str_format(arena, "The warning \"%s\" is harmless here", table_field(table, row, "warning")));
+    finding_add_evidence(arena, finding, "because",
+                         str_format(arena,
+                                    "%s up to %s prints it whenever %s is unset, even after finding %s", name,
+                                    last, variable, tool));
+    finding_add_fix(
+        arena, finding,
+        (Fix){.summary = str_format(arena, "Nothing is needed. To silence it, update %s, or set %s to %s",
+                                    name, variable, path_parent(arena, path_parent(arena, tool)))});
+    return finding;
+}
+
+const char *packages_cpu_only_torch(const Survey *survey) {
+    StrList sites = survey->python ? survey->python->site_folders : (StrList){0};
+    EACH (site, sites) {
+        const char *folder = path_join(survey->arena, *site, "torch\\lib");
+        if (survey_find_below(survey, folder, "torch_cpu.dll"))
+            return survey_find_below(survey, folder, "c10_cuda.dll|torch_cuda*.dll") ? NULL : folder;
+    }
+    return NULL;
+}
+
+Fix packages_cuda_torch_fix(const Survey *survey) {
+    Product product;
+    catalogue_product(survey->machine, "torch-cuda", &product);
+    return (Fix){.summary = product.advice};
+}
+
+void packages_blame_cpu_only_torch(const Survey *survey, Finding *finding, const char *user) {
+    Arena *arena = survey->arena;
+    const Package *torch = python_package(survey->diagnosis->hosts, survey->python, "torch");
+
+    finding->message =
+        str_format(arena, "The installed torch is the CPU-only build, and %s needs a CUDA build", user);
+    finding->evidence.count = finding->fixes.count = finding->copies.count = 0;
+    finding->is_root_cause = true;
+    finding->group = "CPU-only torch";
+    finding_add_evidence(
+        arena, finding, "torch",
+        str_format(arena, "%s%s", packages_cpu_only_torch(survey),
+                   torch ? str_format(arena, "  (%s)", package_describe(arena, torch)) : ""));
+    finding_add_fix(arena, finding,
+                    (Fix){.summary = str_format(arena, "Uninstall torch first, or pip keeps it. %s",
+                                                packages_cuda_torch_fix(survey).summary)});
+}

@@ -1,0 +1,12 @@
+// Faults that lie in which build of a Python package is installed.
+#pragma once
+
+#include "doctor/survey.h"
+
+// Adds a note if this package, as installed here, prints a warning that means nothing. Else NULL.
+Finding *packages_note_harmless_warning(const Survey *survey, const char *name);
+// torch\lib of an installed torch that has no CUDA in it; else NULL.
+const char *packages_cpu_only_torch(const Survey *survey);
+Fix packages_cuda_torch_fix(const Survey *survey);
+// Makes the finding say that torch is the CPU-only build, and what cures that. `user` needs CUDA of it.
+void packages_blame_cpu_only_torch(const Survey *survey, Finding *finding, const char *user);

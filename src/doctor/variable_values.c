@@ -1,0 +1,215 @@
+#include "doctor/variable_values.h"
+
+#include "base/path.h"
+#include "doctor/rust.h"
+#include "doctor/variable_places.h"
+#include "machine/saved_environment.h"
+
+// How far above a subfolder such as nvvm\bin\x64 a toolkit's own folder can be.
+enum { MAX_LEVELS_UP = 3 };
+
+VariableRule variable_rule(Machine *machine, const char *name) {
+    const Table *table = machine_table(machine, "doctor/variables.tsv");
+    EACH (row, table->rows)
+        if (str_matches(name, table_field(table, *row, "name")) && *table_field(table, *row, "markers"))
+            return (VariableRule){table_field(table, *row, "toolkit"), table_field(table, *row, "kind"),
+                                  table_field(table, *row, "markers"),
+                                  *table_field(table, *row, "weight") != 0};
+    return (VariableRule){0};
+}
+
+const char *variable_clean_path(const Survey *survey, const char *value, StrList *flaws) {
+    Arena *arena = survey->arena;
+    const char *clean = str_trim(arena, value);
+    if (!str_equal(clean, value))
+        strings_add_unique(arena, flaws, "has a blank at its start or end");
+    size_t length = strlen(clean);
+    if (strchr(clean, '"') || (length > 1 && clean[0] == '\'' && clean[length - 1] == '\'')) {
+        strings_add_unique(arena, flaws, "has quotes in it, which programs take for part of the name");
+        if (clean[0] == '\'' && clean[length - 1] == '\'')
+            clean = str_copy_n(arena, clean + 1, length - 2);
+        clean = str_trim(arena, str_replace(arena, clean, "\"", ""));
+    }
+    const char *open = strchr(clean, '%');
+    const char *close = open ? strchr(open + 1, '%') : NULL;
+    if (close) {
+        strings_add_unique(
+            arena, flaws,
+            str_format(arena, "holds %.*s, which was never expanded", (int)(close - open + 1), open));
+        clean = environment_expand(arena, survey->environment, clean);
+    }
+    bool is_msys_path = clean[0] == '/' && clean[1] && clean[2] == '/';
+    if (is_msys_path && !machine_has_folder(survey->machine, path_normalize(arena, clean))) {
+        strings_add_unique(arena, flaws,
+                           "is written as in an MSYS shell, which Windows programs cannot read");
+        clean = path_normalize(arena, str_format(arena, "%c:%s", clean[1] & ~0x20, clean + 2));
+    }
+    return clean;
+}
+
+static bool is_root(VariableRule rule) {
+    return str_equal(rule.kind, "root");
+}
+
+static bool is_program(VariableRule rule) {
+    return str_equal(rule.kind, "program");
+}
+
+static bool serves(const Survey *survey, VariableRule rule, const char *path) {
+    Arena *arena = survey->arena;
+    if (is_program(rule))
+        return machine_has_file(survey->machine, path) ||
+               machine_has_file(survey->machine, str_format(arena, "%s.exe", path));
+    if (!is_root(rule) && machine_has_file(survey->machine, path))
+        return strings_contain_nocase(str_split(arena, rule.markers, '|'), path_name(path));
+    return survey_find_below(survey, path, rule.markers) != NULL;
+}
+
+// The toolkit's own folder for a path in one of its usual subfolders, judged by the names alone; or NULL.
+static const char *above_subfolder(Arena *arena, const char *path) {
+    StrList subfolders = STRINGS(arena, "bin", "lib", "lib64", "include", "libnvvp");
+    for (int level = 0; level < MAX_LEVELS_UP && !path_is_root(path);
+         level++, path = path_parent(arena, path))
+        if (strings_contain_nocase(subfolders, path_name(path)))
+            return path_parent(arena, path);
+    return NULL;
+}
+
+static ValueVerdict flawed(Arena *arena, const char *flaw, const char *meant) {
+    return (ValueVerdict){.flaws = STRINGS(arena, flaw), .meant = meant};
+}
+
+static ValueVerdict ends_in_subfolder(Arena *arena, const char *path, const char *root) {
+    return flawed(
+        arena,
+        str_format(arena, "ends in %s, but must name the toolkit's own folder", path_within(path, root)),
+        root);
+}
+
+// For a path that does not serve: a place close by that does.
+static ValueVerdict look_around(const Survey *survey, VariableRule rule, const char *path) {
+    Arena *arena = survey->arena;
+    const char *above = above_subfolder(arena, path);
+    if (is_root(rule)) {
+        if (above && serves(survey, rule, above))
+            return ends_in_subfolder(arena, path, above);
+        StrList versions = machine_glob(survey->machine, path_join(arena, path, "*.*"));
+        EACH (version, versions)
+            if (serves(survey, rule, *version))
+                return flawed(arena, "names the folder above the toolkit", *version);
+        return (ValueVerdict){0};
+    }
+    StrList folders = STRINGS(arena, path, path_join(arena, above ? above : path, "bin"));
+    EACH (folder, folders) {
+        const char *file = survey_find_below(survey, *folder, rule.markers);
+        if (file && is_program(rule))
+            return flawed(arena, str_format(arena, "must name %s itself", path_name(file)), file);
+        if (file)
+            return flawed(arena, str_format(arena, "must name the folder that holds %s", path_name(file)),
+                          *folder);
+    }
+    return (ValueVerdict){0};
+}
+
+static ValueVerdict judge_place(const Survey *survey, VariableRule rule, const char *value) {
+    Arena *arena = survey->arena;
+    if (!*value)
+        return flawed(arena, "is empty", NULL);
+    if (is_program(rule) && !path_has_separator(value)) {
+        bool has_extension = str_ends_with_nocase(value, ".exe");
+        if (survey_find_on_path(survey, str_format(arena, "%s%s", value, has_extension ? "" : ".exe")))
+            return (ValueVerdict){.meant = value};
+        return flawed(arena, "names a program that is not on PATH", NULL);
+    }
+    const char *path = survey_resolve(survey, value);
+    if (!path)
+        return flawed(arena, "is not a full path", NULL);
+    if (!survey_can_see(survey, path)) {
+        if (is_root(rule) && str_equal_nocase(path_name(path), "bin"))
+            return ends_in_subfolder(arena, path, path_parent(arena, path));
+        return (ValueVerdict){.meant = value};
+    }
+    if (serves(survey, rule, path))
+        return (ValueVerdict){.meant = value};
+    ValueVerdict verdict = look_around(survey, rule, path);
+    if (verdict.meant)
+        return verdict;
+    if (machine_file(survey->machine, path).kind == FILE_ABSENT)
+        verdict = flawed(arena,
+                         is_program(rule) ? "names a file that does not exist"
+                                          : "names a folder that does not exist",
+                         NULL);
+    else if (is_root(rule))
+        verdict = flawed(arena, "names a place that holds no toolkit", NULL);
+    else
+        verdict = flawed(arena,
+                         str_format(arena, "names a place that holds no %.*s",
+                                    (int)strcspn(rule.markers, "|"), rule.markers),
+                         NULL);
+    verdict.is_only_dead = true;
+    return verdict;
+}
+
+static ValueVerdict judge_entry(const Survey *survey, VariableRule rule, const char *value) {
+    StrList flaws = {0};
+    const char *clean = variable_clean_path(survey, value, &flaws);
+    ValueVerdict verdict = judge_place(survey, rule, clean);
+    verdict.is_only_dead &= !flaws.count;
+    // A name that is still unexpanded is the whole reason why the place does not exist.
+    if (!flaws.count || !strchr(clean, '%'))
+        strings_extend(survey->arena, &flaws, verdict.flaws);
+    verdict.flaws = flaws;
+    return verdict;
+}
+
+ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char *value) {
+    // A real folder's name may hold a `;` or a `%`.
+    const char *path = strpbrk(value, ";%") ? survey_resolve(survey, value) : NULL;
+    if (path && survey_can_see(survey, path) && serves(survey, rule, path))
+        return (ValueVerdict){.meant = value};
+    if (!strchr(value, ';'))
+        return judge_entry(survey, rule, value);
+    StrList entries = str_split(survey->arena, value, ';');
+    const char *meant = NULL;
+    size_t count = 0;
+    EACH (entry, entries) {
+        count += **entry != 0;
+        if (**entry && !meant)
+            meant = judge_entry(survey, rule, *entry).meant;
+    }
+    return flawed(survey->arena,
+                  count > 1 ? "holds a list of folders, but must name just one"
+                            : "has a semicolon in it, which programs take for part of the name",
+                  meant);
+}
+
+StrList variables_of_toolkit(const Survey *survey, const char *toolkit) {
+    Machine *machine = survey->machine;
+    StrList present = survey->reads_cargo ? cargo_variable_names(survey) : (StrList){0};
+    EACH (variable, survey->environment)
+        PUSH(survey->arena, present, variable->name);
+    EACH (value, machine_registry_key(machine, USER_ENVIRONMENT_KEY)->values)
+        PUSH(survey->arena, present, value->name);
+    EACH (value, machine_registry_key(machine, SYSTEM_ENVIRONMENT_KEY)->values)
+        PUSH(survey->arena, present, value->name);
+
+    const Table *table = machine_table(machine, "doctor/variables.tsv");
+    StrList names = {0};
+    EACH (row, table->rows) {
+        const char *pattern = table_field(table, *row, "name");
+        if ((toolkit && !str_equal(table_field(table, *row, "toolkit"), toolkit)) ||
+            !*table_field(table, *row, "markers"))
+            continue;
+        EACH (name, present)
+            if (str_matches(*name, pattern))
+                strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? *name : pattern);
+    }
+    return names;
+}
+
+const char *variable_meant(const Survey *survey, const char *name) {
+    VariablePlaces places = variable_places(survey, name);
+    VariableRule rule = variable_rule(survey->machine, name);
+    const char *value = variable_in_effect(&places);
+    return value && rule.toolkit ? variable_judge(survey, rule, value).meant : NULL;
+}
