@@ -87,6 +87,15 @@ bool dllwhy_request_set(dllwhy_request *request, const char *option, const char 
     return edit_request(request, set_option, option, value);
 }
 
+static void set_probe_program(void *context) {
+    const Edit *edit = context;
+    edit->request->callbacks.probe_program = *edit->value ? str_copy(edit->arena, edit->value) : NULL;
+}
+
+bool dllwhy_request_probe_with(dllwhy_request *request, const char *executable) {
+    return edit_request(request, set_probe_program, NULL, executable);
+}
+
 void dllwhy_request_on_progress(dllwhy_request *request,
                                 void (*progress)(void *context, size_t done, size_t total), void *context) {
     if (request) {

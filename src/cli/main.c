@@ -4,8 +4,11 @@
 #include "cli/arguments.h"
 #include "cli/progress.h"
 #include "dllwhy.h"
+#include "gpu/probe.h"
+#include "platform/child.h"
 #include "platform/console.h"
 #include "platform/files.h"
+#include "platform/library.h"
 #include "platform/system.h"
 
 typedef struct Program {
@@ -35,6 +38,7 @@ static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
         dllwhy_request_add(request, *argument);
     EACH (option, invocation->options)
         dllwhy_request_set(request, option->name, option->value);
+    dllwhy_request_probe_with(request, platform_own_executable(arena));
     if (platform_is_terminal(STREAM_ERROR))
         dllwhy_request_on_progress(request, progress_bar_update, NEW(arena, ProgressBar));
     dllwhy_report *report = dllwhy_run(request);
@@ -73,7 +77,15 @@ static int answer(Arena *arena, const Invocation *invocation) {
     return error ? fail(arena, error) : dllwhy_report_status(report);
 }
 
+static void write_probe_line(const char *line) {
+    platform_write(STREAM_OUTPUT, line);
+}
+
 static int respond(Arena *arena, StrList words) {
+    if (words.count == 2 && str_equal(words.items[0], PROBE_ARGUMENT)) {
+        probe_run(arena, words.items[1], write_probe_line);
+        platform_end_at_once();
+    }
     Invocation invocation = parse_arguments(arena, words);
     if (invocation.error)
         return fail(arena, invocation.error);

@@ -73,3 +73,25 @@ bool read_host_choice(Job *job, HostChoice *choice) {
         return job_refuse(job, "--host %s: this is a DLL, and --host needs a program", choice->program);
     return program != NULL;
 }
+
+bool read_time_limit(Job *job, uint32_t *milliseconds) {
+    enum { DAY = 24 * 60 * 60 };
+    const char *text = option_value(job->options, OPTION_TIMEOUT);
+    uint64_t seconds = 0;
+    if (text && (!str_to_number(text, &seconds) || seconds < 1 || seconds > DAY))
+        return job_refuse(job, "--timeout %s: give a whole number of seconds, from 1 to %d", text, DAY);
+    if (text)
+        *milliseconds = (uint32_t)seconds * 1000;
+    return true;
+}
+
+bool read_probe_settings(Job *job, ProbeSettings *settings) {
+    settings->is_forbidden = option_is_set(job->options, OPTION_STATIC);
+    EACH (value, job->options->values[OPTION_ENV]) {
+        Variable variable;
+        if (environment_parse_variable(job->arena, *value, &variable))
+            PUSH(job->arena, settings->variables,
+                 (Variable){variable.name, *variable.value ? variable.value : NULL});
+    }
+    return read_time_limit(job, &settings->time_limit_ms);
+}

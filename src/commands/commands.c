@@ -5,6 +5,7 @@ static const Command COMMANDS[] = {
     {"tree", 1, 1, "one program or DLL", run_tree},
     {"info", 1, 1, "one program or DLL", run_info},
     {"which", 1, 1, "the name of one DLL", run_which},
+    {"devices", 0, 0, "no argument", run_devices},
 };
 
 const Command *command_find(const char *name) {

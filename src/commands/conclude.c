@@ -1,5 +1,6 @@
 // What every diagnosing command does once all is examined.
 #include "commands/job.h"
+#include "diagnose/companions.h"
 #include "doctor/causes.h"
 
 static size_t count_modules(const Diagnosis *diagnosis) {
@@ -60,6 +61,7 @@ void job_conclude(Job *job, const char *subject) {
     Diagnosis *diagnosis = job->diagnosis;
     report->subject = subject;
 
+    companions_check(diagnosis);
     causes_below_missing_dlls(diagnosis);
     causes_in_gpu_fit(diagnosis);
     causes_in_variables(diagnosis);

@@ -7,6 +7,7 @@ void run_info(Job *job) {
     file->image = job_open_target(job, file->path);
     if (!file->image)
         return;
+    file->gpu_targets = gpu_targets(job->machine, file->path);
     job->report->file = file;
     job->report->verdict = VERDICT_UNKNOWN; // Nothing was loaded.
 }

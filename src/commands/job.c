@@ -72,6 +72,7 @@ Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks) {
     Job *job = job_create(machine->arena, options, callbacks);
     job->machine = machine;
     job->report->machine = machine;
+    machine->probe_program = callbacks.probe_program;
     HostChoice choice = {0};
     StrList search_folders = {0};
     if (check_usage(job) && read_host_choice(job, &choice) &&

@@ -9,6 +9,7 @@
 typedef struct Callbacks {
     void (*progress)(void *context, size_t done, size_t total);
     void *progress_context;
+    const char *probe_program; // The dllwhy executable, for device probes.
 } Callbacks;
 
 typedef struct Job {

@@ -12,6 +12,7 @@ static const OptionSpec OPTIONS[OPTION_COUNT] = {
     [OPTION_LOAD_FLAGS] = {"load-flags", .takes_value = true, .commands = "check tree which"},
     [OPTION_SEARCH] = {"search", .takes_value = true, .repeats = true},
     [OPTION_STATIC] = {"static", .takes_value = false},
+    [OPTION_TIMEOUT] = {"timeout", .takes_value = true, .commands = "import doctor devices"},
 };
 
 const OptionSpec *option_spec(OptionId id) {

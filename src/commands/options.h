@@ -13,6 +13,7 @@ typedef enum OptionId {
     OPTION_LOAD_FLAGS,
     OPTION_SEARCH,
     OPTION_STATIC,
+    OPTION_TIMEOUT,
     OPTION_COUNT
 } OptionId;
 

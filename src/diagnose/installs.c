@@ -17,12 +17,12 @@ static Fix conda_fix(Arena *arena, const CatalogueEntry *entry, const Python *py
 }
 
 static Fix pip_fix(Arena *arena, const CatalogueEntry *entry, const Python *python) {
-    const char *executable = python->is_assumed || !python->executable ? "python" : python->executable;
-    const char *quoted = quote_cmd(arena, executable);
-    const char *arguments = str_format(arena, "-m pip install %s", quote_cmd(arena, entry->pip));
-    Fix fix = {.summary = "Install it with pip.", .command = str_format(arena, "%s %s", quoted, arguments)};
-    if (!str_equal(quoted, executable))
-        fix.powershell = str_format(arena, "& %s %s", quote_powershell(arena, executable), arguments);
+    Fix fix = {.summary = "Install it with pip.",
+               .command = python_install_command(arena, python, quote_cmd(arena, entry->pip))};
+    if (*fix.command == '"')
+        fix.powershell =
+            str_format(arena, "& %s -m pip install %s", quote_powershell(arena, python->executable),
+                       quote_powershell(arena, entry->pip));
     if (*entry->pip_folder)
         fix.summary =
             str_format(arena,

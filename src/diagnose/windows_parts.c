@@ -1,6 +1,7 @@
 #include "diagnose/windows_parts.h"
 
 #include "base/str.h"
+#include "loader/api_sets.h"
 
 // Completes "this is ...".
 static const char *windows_name(Arena *arena, const char *version) {
@@ -17,10 +18,6 @@ static const char *windows_name(Arena *arena, const char *version) {
             return build ? str_format(arena, "%s build %s", RELEASES[i].name, build) : RELEASES[i].name;
     }
     return str_format(arena, "Windows %s", version);
-}
-
-static bool is_api_set(const char *name) {
-    return str_after_nocase(name, "api-ms-win-") || str_after_nocase(name, "ext-ms-");
 }
 
 static const char *explain_api_set(Arena *arena, const MachineProfile *profile, Finding *finding) {
@@ -54,7 +51,7 @@ bool windows_parts_explain(Diagnosis *diagnosis, Finding *finding) {
     const MachineProfile *profile = &diagnosis->machine->profile;
     const Table *table = machine_table(diagnosis->machine, "windows/system-dlls.tsv");
     StrList row = rows_find(table->rows, finding->subject);
-    if (!row.count && !is_api_set(finding->subject))
+    if (!row.count && !is_api_set_name(finding->subject))
         return false;
     const char *advice = row.count
                              ? explain_system_dll(arena, profile, table_field(table, row, "since"), finding)

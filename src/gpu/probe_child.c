@@ -4,14 +4,13 @@
 #include "gpu/probe.h"
 #include "platform/child.h"
 
-// A program that embeds the library must never be started again in dllwhy's place, so it gets the executable
-// that lies beside it or on PATH.
+// A program that embeds the library must never be started again in dllwhy's place, so unless it names one
+// it gets the executable that lies beside it or on PATH.
 static const char *find_program(Machine *machine, Environment environment) {
     Arena *arena = machine->arena;
-    while (machine->base)
-        machine = machine->base;
-    if (machine->own_program)
-        return machine->own_program;
+    for (; machine; machine = machine->base)
+        if (machine->probe_program)
+            return machine->probe_program;
     bool is_windows = platform_is_windows();
     const char *own = platform_own_executable(arena);
     StrList folders = STRINGS(arena, own ? path_parent(arena, own) : "");
@@ -78,6 +77,8 @@ Rows probe_in_child(Machine *machine, const char *id, void *settings) {
     if (machine->profile.kind != MACHINE_LIVE && machine->profile.kind != MACHINE_CLEAN)
         return not_asked(arena,
                          "only a running system can be asked: run dllwhy devices on it, without --root");
+    if (chosen->is_forbidden)
+        return not_asked(arena, "asking runs the drivers' code, which --static forbids");
     Environment environment = platform_environment(arena);
     const char *program = find_program(machine, environment);
     if (!program)

@@ -53,9 +53,8 @@ typedef struct Machine {
     MachineProfile profile;
     const MachineSource *source;
     void *source_state;
-    struct Machine *base; // What an overlay lies on, else NULL.
-    // The running executable when that is dllwhy itself, which observers may start again; else NULL.
-    const char *own_program;
+    struct Machine *base;      // What an overlay lies on, else NULL.
+    const char *probe_program; // The dllwhy executable, which device probes run in; NULL when not told.
 
     // The answers so far, each by its question.
     Map files;    // path -> FileInfo

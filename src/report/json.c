@@ -51,6 +51,8 @@ void add_report(JsonNode root, const Report *report) {
         add_modules(node_add_array(root, "modules"), report->examined.items[0].load);
     if (report->search)
         add_name_search(node_add_object(root, "search"), report->search);
+    if (report->backends)
+        add_backends(node_add_array(root, "backends"), report->backends);
     if (report->file)
         add_file_description(node_add_object(root, "file"), report->file);
 }

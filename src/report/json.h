@@ -15,3 +15,5 @@ void add_dependency_fields(JsonNode object, const Dependency *dependency);
 void add_modules(JsonNode array, const Load *load);
 void add_name_search(JsonNode object, const NameSearch *search);
 void add_file_description(JsonNode object, const FileDescription *file);
+void add_gpu_targets(JsonNode file, const GpuTargets *targets);
+void add_backends(JsonNode array, const Backends *backends);

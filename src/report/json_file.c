@@ -71,4 +71,5 @@ void add_file_description(JsonNode object, const FileDescription *file) {
     add_manifests(node_add_array(object, "manifests"), image);
     add_imports(node_add_array(object, "imports"), image);
     add_exports(node_add_array(object, "exports"), image);
+    add_gpu_targets(object, &file->gpu_targets);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "diagnose/diagnosis.h"
+#include "gpu/devices.h"
+#include "gpu/targets.h"
 
 typedef enum Basis { BASIS_MODEL, BASIS_OBSERVED, BASIS_LOG } Basis;
 
@@ -10,6 +12,7 @@ enum { STATUS_LOADS = 0, STATUS_FAILS = 1, STATUS_UNUSABLE = 2, STATUS_UNKNOWN =
 typedef struct FileDescription {
     const char *path;
     const PeImage *image;
+    GpuTargets gpu_targets;
 } FileDescription;
 
 typedef struct NameSearch {
@@ -36,6 +39,7 @@ typedef struct Report {
     bool shows_tree;
     const FileDescription *file;
     const NameSearch *search;
+    const Backends *backends;
 } Report;
 
 typedef struct RenderOptions {

@@ -22,6 +22,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
         write_file_description(&page, report->file);
     if (report->search)
         write_name_search(&page, report->search);
+    if (report->backends)
+        write_backends(&page, report->backends);
     if (report->shows_tree)
         EACH (examined, report->examined)
             write_tree(&page, examined->load);

@@ -12,3 +12,5 @@ void write_steps(Page *page, const Dependency *dependency);
 void write_tree(Page *page, const Load *load);
 void write_file_description(Page *page, const FileDescription *file);
 void write_name_search(Page *page, const NameSearch *search);
+void write_gpu_targets(Page *page, const GpuTargets *targets);
+void write_backends(Page *page, const Backends *backends);

@@ -78,6 +78,7 @@ static void write_exports(Page *page, const PeImage *image) {
 void write_file_description(Page *page, const FileDescription *file) {
     page_line(page, STYLE_STRONG, "%s", file->path);
     write_headers(page, file->image);
+    write_gpu_targets(page, &file->gpu_targets);
     write_imports(page, file->image);
     write_exports(page, file->image);
 }

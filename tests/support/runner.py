@@ -69,6 +69,7 @@ class Dllwhy:
 
     root: Root | None = None
     windows: bool = False
+    copy: Place | None = None  # where the Windows executable is, if not in its usual place
 
     def __call__(
         self,
@@ -116,7 +117,7 @@ class Dllwhy:
         if not self.windows:
             return built(LINUX_TREE)
         assert self.root
-        installed = self.root.c / "dllwhy/dllwhy.exe"
+        installed = self.copy or self.root.c / "dllwhy/dllwhy.exe"
         if not installed.host.exists():
             installed.write(built("windows").read_bytes())
         return installed
