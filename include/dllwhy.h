@@ -79,6 +79,8 @@ enum { DLLWHY_LOADS = 0, DLLWHY_FAILS = 1, DLLWHY_UNUSABLE = 2, DLLWHY_UNKNOWN =
 int dllwhy_report_status(const dllwhy_report *report);
 // One printable line on why the request could not be carried out; NULL when it was.
 const char *dllwhy_report_error(const dllwhy_report *report);
+// One printable line on what "save" wrote and what that holds; NULL when nothing was saved.
+const char *dllwhy_report_notice(const dllwhy_report *report);
 
 // Findings come in the order of the report: errors first, and causes before their symptoms.
 size_t dllwhy_report_finding_count(const dllwhy_report *report);

@@ -55,6 +55,10 @@ const char *dllwhy_report_error(const dllwhy_report *report) {
     return report ? report->error : "out of memory";
 }
 
+const char *dllwhy_report_notice(const dllwhy_report *report) {
+    return report && report->report ? report->report->notice : NULL;
+}
+
 size_t dllwhy_report_finding_count(const dllwhy_report *report) {
     return report && report->report ? report->report->findings.count : 0;
 }

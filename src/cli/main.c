@@ -70,6 +70,8 @@ static int answer(Arena *arena, const Invocation *invocation) {
         error = str_format(arena, "%s is neither a command nor a file; see dllwhy --help", first);
     if (error)
         return fail(arena, error);
+    if (dllwhy_report_notice(report))
+        platform_write(STREAM_ERROR, str_format(arena, "dllwhy: %s\n", dllwhy_report_notice(report)));
     unsigned flags =
         (invocation->is_verbose ? DLLWHY_VERBOSE : 0) | (wants_colour(arena, invocation) ? DLLWHY_COLOUR : 0);
     const char *text = dllwhy_report_render(report, invocation->format, flags);

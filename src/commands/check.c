@@ -4,7 +4,6 @@
 #include "hosts/python.h"
 
 enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000 };
-static const char BINARIES[] = "*.exe|*.dll|*.pyd|*.node|*.ocx|*.cpl|*.ax|*.xll|*.vst3|*.mexw64";
 
 static void mention_python(Job *job, const Python *python) {
     const char *description = python_describe(job->arena, python);
@@ -45,9 +44,9 @@ static int compare_plain_dlls_last(const void *a, const void *b) {
 }
 
 // A DLL that a program or an extension in the folder needs is judged as that one loads it, not alone.
-static bool examine_folder(Job *job, const char *folder) {
+bool examine_folder(Job *job, const char *folder) {
     size_t budget = FOLDER_LIMIT;
-    StrList files = machine_walk(job->machine, folder, BINARIES, FOLDER_DEPTH, &budget);
+    StrList files = machine_walk(job->machine, folder, PE_BINARY_PATTERNS, FOLDER_DEPTH, &budget);
     if (!budget)
         return job_refuse(job, "%s holds more than %d folders, which is past dllwhy's limit", folder,
                           FOLDER_LIMIT);
@@ -71,6 +70,10 @@ static bool examine_folder(Job *job, const char *folder) {
 }
 
 void run_check(Job *job) {
+    if (names_archives(job->options)) {
+        check_archives(job);
+        return;
+    }
     StrList targets = job->options->arguments;
     const char *path = NULL;
     EACH (target, targets) {

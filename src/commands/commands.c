@@ -6,6 +6,7 @@ static const Command COMMANDS[] = {
     {"info", 1, 1, "one program or DLL", run_info},
     {"which", 1, 1, "the name of one DLL", run_which},
     {"devices", 0, 0, "no argument", run_devices},
+    {"replay", 1, 2, "a snapshot, or a good one and a bad one", run_replay},
 };
 
 const Command *command_find(const char *name) {

@@ -8,6 +8,20 @@ void run_tree(Job *job);
 void run_info(Job *job);
 void run_which(Job *job);
 void run_devices(Job *job);
+void run_replay(Job *job);
 
 // Diagnoses one file that the user named. False after a refusal.
 bool examine_named_file(Job *job, const char *path);
+// The same for every binary below a folder.
+bool examine_folder(Job *job, const char *folder);
+
+bool names_archives(const Options *options);
+// `check`, when its targets are wheels or zips.
+void check_archives(Job *job);
+// Applies --allow and --strict to the findings.
+void apply_strictness(Job *job);
+
+// Writes the file that --save names, if any, once the diagnosis is finished.
+void save_snapshot(Job *job);
+// False for an option that acts on a machine rather than describing the diagnosis.
+bool option_is_replayed(OptionId id);

@@ -1,5 +1,5 @@
 // What every diagnosing command does once all is examined.
-#include "commands/job.h"
+#include "commands/commands.h"
 #include "diagnose/companions.h"
 #include "doctor/causes.h"
 
@@ -66,6 +66,7 @@ void job_conclude(Job *job, const char *subject) {
     causes_in_gpu_fit(diagnosis);
     causes_in_variables(diagnosis);
 
+    apply_strictness(job);
     findings_sort(job->arena, &diagnosis->findings);
     report->findings = diagnosis->findings;
     report->examined = diagnosis->examined;

@@ -2,6 +2,7 @@
 #include "commands/job.h"
 
 #include "commands/choice.h"
+#include "commands/commands.h"
 #include "diagnose/wording.h"
 
 bool job_refuse(Job *job, const char *pattern, ...) {
@@ -68,18 +69,22 @@ static Machine *open_machine(Job *job) {
     return machine;
 }
 
+bool job_start_diagnosis(Job *job) {
+    HostChoice choice = {0};
+    StrList search_folders = {0};
+    if (!read_host_choice(job, &choice) || !read_folders(job, OPTION_SEARCH, &search_folders))
+        return false;
+    job->diagnosis = diagnosis_create(job->machine, choice, search_folders);
+    return true;
+}
+
 Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks) {
     Job *job = job_create(machine->arena, options, callbacks);
     job->machine = machine;
     job->report->machine = machine;
     machine->probe_program = callbacks.probe_program;
-    HostChoice choice = {0};
-    StrList search_folders = {0};
-    if (check_usage(job) && read_host_choice(job, &choice) &&
-        read_folders(job, OPTION_SEARCH, &search_folders)) {
-        job->diagnosis = diagnosis_create(machine, choice, search_folders);
+    if (check_usage(job) && job_start_diagnosis(job))
         command_find(options->command)->run(job);
-    }
     if (job->report->refusal)
         job->report->status = STATUS_UNUSABLE;
     return job;
@@ -87,8 +92,17 @@ Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks) {
 
 const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks) {
     Job *job = job_create(arena, options, callbacks);
-    Machine *machine = check_usage(job) ? open_machine(job) : NULL;
-    if (machine)
-        job = job_run_on(machine, options, callbacks);
+    if (!check_usage(job))
+        return job->report;
+    // Its machine is in the file that it is given.
+    if (command_find(options->command)->run == run_replay) {
+        run_replay(job);
+        return job->report;
+    }
+    Machine *machine = open_machine(job);
+    if (!machine)
+        return job->report;
+    job = job_run_on(machine, options, callbacks);
+    save_snapshot(job);
     return job->report;
 }

@@ -19,6 +19,7 @@ typedef struct Job {
     Machine *machine;
     Diagnosis *diagnosis;
     Report *report;
+    bool is_audit; // Of archives: the cure is another build, never a change to the machine.
 } Job;
 
 typedef struct Command {
@@ -37,6 +38,8 @@ StrList command_names(Arena *arena);
 const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks);
 // Runs the command on a machine that is already open.
 Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks);
+// Gives the job a new diagnosis of its machine, with the options applied. False after a refusal.
+bool job_start_diagnosis(Job *job);
 
 // Ends the job with status 2 and one line. The first refusal stands. Always false.
 bool job_refuse(Job *job, const char *pattern, ...) PRINTF_LIKE(2, 3);

@@ -14,6 +14,9 @@ typedef enum OptionId {
     OPTION_SEARCH,
     OPTION_STATIC,
     OPTION_TIMEOUT,
+    OPTION_SAVE,
+    OPTION_STRICT,
+    OPTION_ALLOW,
     OPTION_COUNT
 } OptionId;
 

@@ -65,12 +65,25 @@ static Access overlay_read(Machine *machine, Arena *holder, const char *path, By
     return ACCESS_OK;
 }
 
+// Only the facts are kept, so that no more than one such file is in memory at a time.
+static Image read_lazy_image(Arena *arena, const Node *node) {
+    Arena *scratch = arena_create_child(arena);
+    Bytes contents = {0};
+    Image image = {.access = node->read(node->context, scratch, &contents)};
+    if (image.access == ACCESS_OK)
+        image.pe = pe_copy(arena, pe_read(scratch, contents));
+    arena_destroy(scratch);
+    return image;
+}
+
 static bool overlay_image(Machine *machine, const char *path, Image *answer) {
     const Node *node = find_node(machine, path);
     if (!node || node->copy_of)
         *answer = machine_image(machine->base, node ? node->copy_of : path);
     else if (node->image)
         *answer = (Image){ACCESS_OK, node->image};
+    else if (node->read)
+        *answer = read_lazy_image(machine->arena, node);
     else
         return false;
     return true;

@@ -14,6 +14,9 @@ enum {
     PE_MAX_NAME_BYTES = 256 << 20, // All names of one file together.
 };
 
+// The usual names of programs and libraries, as machine_list takes them.
+#define PE_BINARY_PATTERNS "*.exe|*.dll|*.pyd|*.node|*.ocx|*.cpl|*.ax|*.xll|*.vst3|*.mexw64"
+
 typedef enum Arch {
     ARCH_UNKNOWN,
     ARCH_X86,
@@ -100,6 +103,8 @@ typedef struct PeImage {
 // Names point into `file`, which must live as long as the result.
 const PeImage *pe_read(Arena *arena, Bytes file);
 const PeImage *pe_assumed(void);
+// One that no longer needs the file, nor the original's arena.
+const PeImage *pe_copy(Arena *arena, const PeImage *original);
 
 // The file's bytes from an address to the end of its section; empty when it maps to none.
 Bytes pe_bytes_at(const PeImage *image, Bytes file, uint64_t rva);

@@ -1,6 +1,7 @@
 #include "report/json.h"
 
 #include "base/str.h"
+#include "report/comparison.h"
 
 void add_fix(JsonNode object, const Fix *fix) {
     node_add_string(object, "summary", fix->summary);
@@ -49,6 +50,10 @@ void add_report(JsonNode root, const Report *report) {
 
     if (report->shows_tree && report->examined.count)
         add_modules(node_add_array(root, "modules"), report->examined.items[0].load);
+    if (report->comparison)
+        add_comparison(node_add_object(root, "comparison"), report->comparison);
+    if (report->unanswered.count)
+        node_add_strings(root, "unanswered", report->unanswered);
     if (report->search)
         add_name_search(node_add_object(root, "search"), report->search);
     if (report->backends)

@@ -4,6 +4,7 @@
 #include "diagnose/diagnosis.h"
 #include "gpu/devices.h"
 #include "gpu/targets.h"
+#include "snapshot/compare.h"
 
 typedef enum Basis { BASIS_MODEL, BASIS_OBSERVED, BASIS_LOG } Basis;
 
@@ -40,6 +41,9 @@ typedef struct Report {
     const FileDescription *file;
     const NameSearch *search;
     const Backends *backends;
+    const Comparison *comparison;
+    StrList unanswered; // What a replayed snapshot does not say.
+    const char *notice; // One line that is no part of the report: what --save wrote.
 } Report;
 
 typedef struct RenderOptions {

@@ -1,5 +1,7 @@
 #include "report/text.h"
 
+#include "report/comparison.h"
+
 static void write_headline(Page *page, const Report *report) {
     static const Style styles[] = {
         [VERDICT_LOADS] = STYLE_GOOD, [VERDICT_FAILS] = STYLE_BAD, [VERDICT_UNKNOWN] = STYLE_CAUTION};
@@ -28,6 +30,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
         EACH (examined, report->examined)
             write_tree(&page, examined->load);
     write_findings(&page, report->findings, report->headline);
+    if (report->comparison)
+        write_comparison(&page, report->comparison);
     if (report->context.count || report->assumptions.count)
         write_context(&page, report);
     return text_string(&page.text);

@@ -60,7 +60,7 @@ static bool listings_rule_out(Arena *arena, Listings listings, const char *name)
                 return false;
     // No folder is taken to be named like a DLL.
     return is_covered(arena, listings, name) &&
-           (str_ends_with_nocase(name, ".dll") ||
+           (str_matches_any(name, str_split(arena, SNAPSHOT_LIBRARY_PATTERNS, '|')) ||
             is_covered(arena, listings, str_format(arena, "%s\\", name)));
 }
 

@@ -5,6 +5,9 @@
 
 enum { SNAPSHOT_FORMAT = 1, SNAPSHOT_SIZE_LIMIT = 256 << 20 };
 
+// What import tables name.
+#define SNAPSHOT_LIBRARY_PATTERNS "*.dll|*.drv|*.pyd"
+
 // What was asked of dllwhy, and what it said.
 typedef struct Consultation {
     const char *command;

@@ -30,7 +30,7 @@ static void list_dlls_nearby(Machine *machine) {
     EACH (entry, folders) {
         const char *folder = path_resolve(arena, NULL, *entry);
         if (folder && machine_has_folder(machine, folder))
-            machine_list(machine, folder, "*.dll");
+            machine_list(machine, folder, SNAPSHOT_LIBRARY_PATTERNS);
     }
 }
 

@@ -1,0 +1,56 @@
+// --save: a snapshot of a finished diagnosis.
+#include "base/unicode.h"
+#include "commands/commands.h"
+#include "snapshot/snapshot.h"
+
+bool option_is_replayed(OptionId id) {
+    const char *name = option_spec(id)->name;
+    return id != OPTION_SAVE && !str_equal(name, "fix") && !str_equal(name, "yes");
+}
+
+static Consultation consultation_of(const Job *job) {
+    Arena *arena = job->arena;
+    Consultation consultation = {.command = job->options->command,
+                                 .arguments = job->options->arguments,
+                                 .verdict = verdict_id(job->report->verdict)};
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (option_is_replayed(id))
+            EACH (value, job->options->values[id])
+                PUSH(arena, consultation.options, STRINGS(arena, option_spec(id)->name, *value));
+    EACH (finding, job->report->findings)
+        PUSH(arena, consultation.causes, STRINGS(arena, (*finding)->code, (*finding)->subject));
+    return consultation;
+}
+
+// As after `dllwhy check --save a.dll b.dll`, where the file's name was forgotten.
+static bool is_binary(Arena *arena, const char *file) {
+    Arena *scratch = arena_create_child(arena);
+    Bytes contents = {0};
+    bool is_mapped = platform_map_file(scratch, file, &contents) == ACCESS_OK;
+    bool found = is_mapped && (bytes_start_with(contents, "MZ") || bytes_start_with(contents, "PK"));
+    arena_destroy(scratch);
+    return found;
+}
+
+void save_snapshot(Job *job) {
+    const char *file = option_value(job->options, OPTION_SAVE);
+    Report *report = job->report;
+    if (!file || report->refusal)
+        return;
+    if (is_binary(job->arena, file)) {
+        job_refuse(job,
+                   "--save %s would overwrite a program or an archive; give a name such as snapshot.json",
+                   file);
+        return;
+    }
+    SnapshotSource source = {consultation_of(job), job->machine, job->diagnosis->examined,
+                             report->file ? report->file->image : NULL};
+    SnapshotText snapshot = snapshot_write(job->arena, &source);
+    Bytes contents = bytes_of(snapshot.json);
+    const char *reason = platform_write_file(job->arena, file, contents);
+    if (reason)
+        job_refuse(job, "the snapshot %s could not be written: %s", file, reason);
+    else
+        report->notice = str_format(job->arena, "saved %s (%zu KB): %s", unicode_printable(job->arena, file),
+                                    (contents.size + 1023) / 1024, snapshot.summary);
+}

@@ -1,0 +1,94 @@
+#include "wheels/audit.h"
+
+#include "base/path.h"
+#include "wheels/collisions.h"
+#include "wheels/promises.h"
+#include "wheels/shipping.h"
+
+typedef struct Audit {
+    Diagnosis *diagnosis;
+    const Installation *installation;
+    const Bundle *wheel;
+    Map reached;          // The files that the loads so far have brought in.
+    bool has_extensions;  // They are the way in, so a DLL that none of them needs is an extra.
+    bool has_native_file; // For the tags' processor.
+} Audit;
+
+static const char *path_of(const Audit *audit, const char *member) {
+    return bundle_installed_path(audit->diagnosis->arena, audit->wheel, audit->installation->prefix, member);
+}
+
+static void examine(Audit *audit, const Attempt *attempt) {
+    const Load *load = diagnose_attempt(audit->diagnosis, attempt);
+    EACH (module, load->modules)
+        map_add(audit->diagnosis->arena, &audit->reached, (*module)->path);
+}
+
+static void examine_extension(Audit *audit, const char *member) {
+    if (!promises_check_extension(audit->diagnosis, audit->installation, audit->wheel, member))
+        return;
+    Attempt attempt =
+        python_attempt_for_file(audit->diagnosis->hosts, audit->installation->python, path_of(audit, member));
+    examine(audit, &attempt);
+}
+
+static bool is_native(const Audit *audit, const char *path) {
+    const Python *python = audit->installation->python;
+    Process process = hosts_new_process(audit->diagnosis->hosts, NULL, python->arch);
+    Outcome outcome = loader_probe(audit->diagnosis->loader, &process, path);
+    return outcome != OUTCOME_OTHER_BITNESS && outcome != OUTCOME_OTHER_PROCESSOR;
+}
+
+static bool is_plug_in(const char *member) {
+    return str_matches(member, "*plugin*/*") || str_matches(member, "*/qml/*");
+}
+
+// A DLL that is loaded through ctypes or by other native code, or a program.
+static void examine_other(Audit *audit, const char *member) {
+    Hosts *hosts = audit->diagnosis->hosts;
+    const char *path = path_of(audit, member);
+    // Launchers and helpers for other processors are usual, as long as the wheel has its own as well.
+    if (map_get(&audit->reached, path) ||
+        ((audit->has_native_file || !audit->wheel->tags.arch) && !is_native(audit, path)))
+        return;
+    const PeImage *image = machine_image(audit->diagnosis->machine, path).pe;
+    bool is_program = image && !image->damage && !image->is_dll;
+    Attempt attempt = is_program ? hosts_program_start(hosts, path)
+                                 : python_attempt_for_file(hosts, audit->installation->python, path);
+    attempt.bundle = audit->installation->prefix;
+    bool is_extra =
+        is_program ? !str_matches(member, "*.data/scripts/*") : audit->has_extensions || is_plug_in(member);
+    if (is_extra || !audit->wheel->tags.arch)
+        attempt.stake = STAKE_ASIDE;
+    examine(audit, &attempt);
+}
+
+static bool is_extension(const char *member) {
+    return str_ends_with_nocase(member, ".pyd");
+}
+
+static void audit_wheel(Diagnosis *diagnosis, const Installation *installation, const Bundle *wheel) {
+    Audit audit = {diagnosis, installation, wheel, {0}, false, false};
+    size_t first_examined = diagnosis->examined.count;
+    size_t first_finding = diagnosis->findings.count;
+    promises_check_tags(diagnosis, installation, wheel);
+    EACH (member, wheel->binaries) {
+        audit.has_native_file |= is_native(&audit, path_of(&audit, *member));
+        audit.has_extensions |= is_extension(*member);
+        if (is_extension(*member))
+            examine_extension(&audit, *member);
+    }
+    EACH (member, wheel->binaries)
+        if (!is_extension(*member))
+            examine_other(&audit, *member);
+    shipping_review(diagnosis, (Shipment){installation->prefix, installation, wheel}, first_examined,
+                    first_finding);
+}
+
+void audit_installation(Diagnosis *diagnosis, const Installation *installation) {
+    EACH (wheel, installation->wheels)
+        audit_wheel(diagnosis, installation, *wheel);
+    EACH (wheel, installation->wheels)
+        promises_check_record(diagnosis, *wheel);
+    collisions_check(diagnosis, installation);
+}

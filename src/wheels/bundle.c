@@ -1,0 +1,169 @@
+#include "wheels/bundle.h"
+
+#include "base/path.h"
+#include "base/unicode.h"
+#include "hosts/python/packages.h"
+
+bool bundle_is_named(const char *argument) {
+    return str_ends_with_nocase(argument, ".whl") || str_ends_with_nocase(argument, ".zip");
+}
+
+const char *distribution_name(Arena *arena, const char *requirement) {
+    return package_normal_name(arena, str_copy_n(arena, requirement, strcspn(requirement, " \t[(<>=!~;@")));
+}
+
+// The lines of a file in the wheel's own .dist-info folder, and not in one of a package that it vendors.
+static StrList metadata_lines(Archive *archive, Arena *scratch, const char *file) {
+    const char *pattern = str_format(scratch, "*.dist-info/%s", file);
+    Bytes contents = {0};
+    EACH (member, archive->members)
+        if (strchr(member->name, '/') == strrchr(member->name, '/') && str_matches(member->name, pattern) &&
+            member->size <= BUNDLE_METADATA_LIMIT && member_read(member, scratch, &contents) == ACCESS_OK)
+            return str_split(scratch, unicode_decode_file(scratch, contents), '\n');
+    return (StrList){0};
+}
+
+// A row of `key` and the value for each such line in the header, which ends at the first empty line.
+static void add_header_rows(Arena *arena, Rows *rows, StrList lines, const char *header, const char *key) {
+    for (size_t i = 0; i < lines.count && *lines.items[i]; i++) {
+        const char *value = str_after_nocase(lines.items[i], header);
+        if (value)
+            PUSH(arena, *rows, STRINGS(arena, key, str_trim(arena, str_copy(arena, value))));
+    }
+}
+
+static void add_lost_binaries(Archive *archive, Arena *scratch, StrList binaries, Rows *rows) {
+    Map present = {0};
+    EACH (member, archive->members)
+        map_add(scratch, &present, member->name);
+    StrList lines = metadata_lines(archive, scratch, "RECORD");
+    EACH (line, lines) {
+        bool is_quoted = **line == '"';
+        const char *field =
+            str_copy_n(scratch, *line + is_quoted, strcspn(*line + is_quoted, is_quoted ? "\"" : ","));
+        const char *name = str_replace(scratch, field, "\\", "/");
+        if (str_matches_any(name, binaries) && name[0] != '.' && !map_get(&present, name))
+            PUSH(archive->arena, *rows, STRINGS(archive->arena, "lost", str_copy(archive->arena, name)));
+    }
+}
+
+static Rows fault_rows(Arena *arena, const Archive *archive) {
+    Rows rows = {0};
+    if (archive->fault)
+        PUSH(arena, rows, STRINGS(arena, "fault", archive->fault));
+    return rows;
+}
+
+// Rows: fault TEXT | binary MEMBER | lost MEMBER | name TEXT | tag TEXT | requires TEXT
+static Rows describe_archive(Machine *machine, const char *argument, void *context) {
+    Arena *arena = machine->arena;
+    Bundle *bundle = context;
+    // The clean Windows has no drives, even where dllwhy runs on Windows.
+    const char *path = machine->profile.kind == MACHINE_CLEAN
+                           ? argument
+                           : machine_host_path(machine, machine_resolve_argument(machine, argument));
+    Archive *archive = bundle->archive = archive_open(arena, path);
+    StrList binaries = str_split(arena, PE_BINARY_PATTERNS, '|');
+    Rows rows = {0};
+    EACH (member, archive->members)
+        if (!member->is_folder && str_matches_any(member->name, binaries))
+            PUSH(arena, rows, STRINGS(arena, "binary", member->name));
+    if (bundle->is_wheel && !archive->fault) {
+        Arena *scratch = arena_create_child(arena);
+        StrList metadata = metadata_lines(archive, scratch, "METADATA");
+        add_header_rows(arena, &rows, metadata, "Name:", "name");
+        add_header_rows(arena, &rows, metadata, "Requires-Dist:", "requires");
+        add_header_rows(arena, &rows, metadata_lines(archive, scratch, "WHEEL"), "Tag:", "tag");
+        add_lost_binaries(archive, scratch, binaries, &rows);
+        arena_destroy(scratch);
+    }
+    return archive->fault ? fault_rows(arena, archive) : rows;
+}
+
+// Errs on the side of "it applies", which can only turn an error into a warning.
+static bool marker_rules_out_windows(const char *marker) {
+    if (strstr(marker, " or "))
+        return false;
+    return str_matches(marker, "*!= ?win*") || str_matches(marker, "*== ?linux*") ||
+           str_matches(marker, "*== ?darwin*");
+}
+
+static void add_requirement(Arena *arena, Bundle *wheel, const char *requirement) {
+    const char *marker = requirement + strcspn(requirement, ";");
+    if (!marker_rules_out_windows(marker))
+        strings_add_unique(arena, strstr(marker, "extra") ? &wheel->optional : &wheel->required,
+                           distribution_name(arena, requirement));
+}
+
+static void take_row(Arena *arena, Bundle *bundle, const char *key, const char *value) {
+    if (str_equal(key, "fault"))
+        bundle->fault = value;
+    else if (str_equal(key, "binary"))
+        PUSH(arena, bundle->binaries, value);
+    else if (str_equal(key, "lost"))
+        PUSH(arena, bundle->lost, value);
+    else if (str_equal(key, "name"))
+        bundle->distribution = distribution_name(arena, value);
+    else if (str_equal(key, "tag"))
+        PUSH(arena, bundle->stated_tags, value);
+    else if (str_equal(key, "requires"))
+        add_requirement(arena, bundle, value);
+}
+
+Bundle *bundle_open(Machine *machine, const char *argument) {
+    Arena *arena = machine->arena;
+    const char *name = path_name(argument);
+    Bundle *bundle = NEW(arena, Bundle);
+    *bundle = (Bundle){.argument = argument,
+                       .is_wheel = str_ends_with_nocase(name, ".whl"),
+                       .distribution = distribution_name(arena, str_copy_n(arena, name, strcspn(name, "-"))),
+                       .tags = tags_of_file_name(arena, name)};
+    Facts facts = machine_observe(machine, "archive", argument, describe_archive, bundle);
+    EACH (row, facts.rows)
+        take_row(arena, bundle, strings_at(*row, 0), strings_at(*row, 1));
+    if (!bundle->tags.text && bundle->stated_tags.count)
+        bundle->tags = tags_parse(arena, bundle->stated_tags.items[bundle->stated_tags.count - 1]);
+    if (bundle->is_wheel && !bundle->tags.text && !bundle->fault)
+        bundle->fault = "is not a wheel: neither its name nor a WHEEL file says which Python it is for";
+    return bundle;
+}
+
+static Rows verify_archive(Machine *machine, const char *argument, void *archive) {
+    (void)argument;
+    archive_verify(archive);
+    return fault_rows(machine->arena, archive);
+}
+
+const char *bundle_verify(Machine *machine, const Bundle *bundle) {
+    Rows rows =
+        machine_observe(machine, "archive-test", bundle->argument, verify_archive, bundle->archive).rows;
+    return rows.count ? strings_at(rows.items[0], 1) : NULL;
+}
+
+const char *bundle_installed_path(Arena *arena, const Bundle *wheel, const char *prefix, const char *member) {
+    const char *site = path_join(arena, prefix, "Lib\\site-packages");
+    StrList parts = str_split(arena, member, '/');
+    if (parts.count < 3 || !str_ends_with_nocase(parts.items[0], ".data"))
+        return path_join(arena, site, member);
+    const char *scheme = parts.items[1];
+    const char *folder = str_equal(scheme, "data")      ? prefix
+                         : str_equal(scheme, "scripts") ? path_join(arena, prefix, "Scripts")
+                         : str_equal(scheme, "headers")
+                             ? str_format(arena, "%s\\Include\\%s", prefix, wheel->distribution)
+                             : site;
+    return path_join(arena, folder, member + strlen(parts.items[0]) + strlen(scheme) + 2);
+}
+
+void bundle_install(const Bundle *wheel, Machine *overlay, const char *prefix) {
+    if (wheel->archive)
+        EACH (member, wheel->archive->members)
+            if (!member->is_folder)
+                member_put(member, overlay,
+                           bundle_installed_path(overlay->arena, wheel, prefix, member->name));
+}
+
+void bundle_unpack(const Bundle *zip, Machine *overlay, const char *folder) {
+    if (zip->archive)
+        EACH (member, zip->archive->members)
+            member_put(member, overlay, path_join(overlay->arena, folder, member->name));
+}

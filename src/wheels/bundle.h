@@ -1,0 +1,35 @@
+// A wheel, or a zip of an application, and what it says of itself.
+#pragma once
+
+#include "wheels/archive.h"
+#include "wheels/tags.h"
+
+enum { BUNDLE_METADATA_LIMIT = 64 << 20 };
+
+typedef struct Bundle {
+    const char *argument; // As the user typed it.
+    const char *fault;    // Completes "the file ...". When set, nothing else counts.
+    Archive *archive;     // NULL under replay, where the machine already shows the members.
+    bool is_wheel;
+    StrList binaries; // Members' names.
+
+    const char *distribution; // Names are normalized, as "pyqt5-qt5".
+    WheelTags tags;
+    StrList stated_tags; // Those in its WHEEL file.
+    StrList required, optional;
+    StrList lost; // The binaries that its RECORD lists and that it does not hold.
+} Bundle;
+
+typedef LIST(const Bundle *) Bundles;
+
+bool bundle_is_named(const char *argument);
+Bundle *bundle_open(Machine *machine, const char *argument);
+// Checks what has not been read yet. The bundle's fault, or NULL when it is whole.
+const char *bundle_verify(Machine *machine, const Bundle *bundle);
+
+// Where pip would put a member of a wheel, for the Python whose sys.prefix is `prefix`.
+const char *bundle_installed_path(Arena *arena, const Bundle *wheel, const char *prefix, const char *member);
+void bundle_install(const Bundle *wheel, Machine *overlay, const char *prefix);
+void bundle_unpack(const Bundle *zip, Machine *overlay, const char *folder);
+// The normalized name at the start of a requirement such as "Foo_Bar>=2".
+const char *distribution_name(Arena *arena, const char *requirement);

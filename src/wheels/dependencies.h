@@ -1,0 +1,13 @@
+// Which DLLs a wheel may expect from the distributions that it depends on.
+#pragma once
+
+#include "wheels/installation.h"
+
+// True when that distribution is known as the place where this DLL comes from.
+bool distribution_supplies(Machine *machine, const char *distribution, const char *dll);
+// Why the wheel need not bundle the DLL, completing "NAME is not bundled: ..."; or NULL.
+// A dependency that is among the installation's wheels is no reason: its files have been seen.
+const char *dependencies_excuse(Machine *machine, const Installation *installation, const Bundle *wheel,
+                                const char *dll);
+// True for a name that a repair tool has made unique to one wheel, such as zlib-1a2b3c4d.dll.
+bool dll_name_has_hash(const char *dll);

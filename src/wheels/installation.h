@@ -1,0 +1,22 @@
+// Wheels that one Python would have side by side.
+#pragma once
+
+#include "hosts/python.h"
+#include "wheels/bundle.h"
+
+typedef struct Installation {
+    WheelTags tags; // What all of its wheels suit.
+    Bundles wheels;
+    const char *prefix;
+    const Python *python;
+} Installation;
+
+typedef LIST(Installation) Installations;
+
+// One for each Python that the tags call for. A wheel that suits several is in each of them.
+// `python` is left NULL.
+Installations installations_plan(Arena *arena, Bundles wheels);
+// The plain CPython that the tags name.
+const Python *installation_assume_python(Hosts *hosts, const Installation *installation);
+// NULL when that distribution is not among the wheels.
+const Bundle *installation_find(const Installation *installation, const char *distribution);

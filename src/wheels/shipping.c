@@ -1,0 +1,189 @@
+#include "wheels/shipping.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+#include "diagnose/copies.h"
+#include "knowledge/catalogue.h"
+#include "wheels/dependencies.h"
+
+static const char debug_advice[] = "Build in Release mode (/MD, not /MDd). The debug runtime comes only with "
+                                   "Visual Studio and may not be shipped.";
+
+static void advise(Arena *arena, Finding *finding, const char *summary, const char *command) {
+    finding->fixes.count = 0;
+    finding_add_fix(arena, finding, (Fix){.summary = summary, .command = command});
+}
+
+static void say_not_bundled(Finding *finding, const char *message, const char *group) {
+    finding->code = "dll-missing";
+    finding->message = message;
+    finding->group = group;
+}
+
+static void excuse(Arena *arena, Finding *finding, const char *reason) {
+    say_not_bundled(finding, str_format(arena, "%s is not bundled: %s", finding->subject, reason), reason);
+    finding->severity = SEVERITY_WARNING;
+    finding->leaves_doubt = false;
+}
+
+static void advise_bundling(Arena *arena, Shipment shipment, Finding *finding, const char *summary) {
+    if (shipment.wheel)
+        advise(arena, finding, summary,
+               str_format(arena, "delvewheel repair --add-path FOLDER_WITH_THE_DLL %s",
+                          quote_cmd(arena, path_name(shipment.wheel->argument))));
+    else
+        advise(arena, finding, "Put it in the archive, beside the program.", NULL);
+}
+
+// The entry's supply, or SUPPLY_COUNT for a DLL that the catalogue does not know.
+static Supply supply_of(CatalogueEntries entries) {
+    return entries.count ? entries.items[0].product.supply : SUPPLY_COUNT;
+}
+
+// True when the user's own machine is where the DLL should come from.
+static bool review_system_supply(Arena *arena, Shipment shipment, Finding *finding,
+                                 CatalogueEntries entries) {
+    Supply supply = supply_of(entries);
+    if (supply != SUPPLY_DRIVER && supply != SUPPLY_REDISTRIBUTABLE)
+        return false;
+    const Product *product = &entries.items[0].product;
+    excuse(arena, finding,
+           str_format(arena, "%s supplies it", *product->name ? product->name : "a separate installer"));
+    if (supply == SUPPLY_DRIVER)
+        advise(arena, finding,
+               "Do not bundle it. Tell users that they need the driver, or load it only when it is needed.",
+               NULL);
+    else if (str_after(product->id, "vc-"))
+        advise_bundling(arena, shipment, finding,
+                        "A clean Windows does not have it. Tell users to install it, or bundle it.");
+    else
+        advise(arena, finding, "A clean Windows does not have it. Tell users to install it.", NULL);
+    return true;
+}
+
+static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *finding) {
+    Arena *arena = diagnosis->arena;
+    CatalogueEntries entries = catalogue_find(diagnosis->machine, finding->subject);
+    if (supply_of(entries) == SUPPLY_DEBUG) {
+        say_not_bundled(finding,
+                        str_format(arena, "%s is a debug runtime, which users do not have", finding->subject),
+                        debug_advice);
+        advise(arena, finding, debug_advice, NULL);
+        return;
+    }
+    const char *reason = shipment.wheel ? dependencies_excuse(diagnosis->machine, shipment.installation,
+                                                              shipment.wheel, finding->subject)
+                                        : NULL;
+    if (reason) {
+        excuse(arena, finding, reason);
+        advise(arena, finding,
+               "To check against the real files, name the wheels that supply them on the command line too.",
+               NULL);
+        return;
+    }
+    if (review_system_supply(arena, shipment, finding, entries) || supply_of(entries) == SUPPLY_UNSHIPPED ||
+        str_equal(finding->code, "dll-other-version"))
+        return;
+    say_not_bundled(
+        finding,
+        str_format(arena, "%s is not bundled, and a clean Windows does not have it", finding->subject),
+        "not bundled");
+    if (entries.count)
+        finding_add_evidence(arena, finding, "it is", entries.items[0].what);
+    advise_bundling(arena, shipment, finding, "Bundle it.");
+    if (shipment.wheel && entries.count && *entries.items[0].pip)
+        finding_add_fix(
+            arena, finding,
+            (Fix){.summary = str_format(arena, "Or declare a dependency on %s, and register its folder.",
+                                        entries.items[0].pip)});
+}
+
+// The way from one folder to another, as the arguments of os.path.join.
+static const char *way_between(Arena *arena, const char *from, const char *to) {
+    StrList steps = {0};
+    for (; !path_within(to, from) && !path_is_root(from); from = path_parent(arena, from))
+        PUSH(arena, steps, "..");
+    strings_extend(arena, &steps, str_split(arena, path_within(to, from), '\\'));
+    EACH (step, steps)
+        *step = quote_python(arena, *step);
+    return str_join(arena, steps, ", ");
+}
+
+static void review_unregistered(Arena *arena, Shipment shipment, Finding *finding, const char *copy) {
+    const char *site = path_join(arena, shipment.folder, "Lib\\site-packages");
+    const char *user = path_within(finding->attempt->request.name, site);
+    finding->code = "dll-not-on-search-path";
+    finding->group = path_parent(arena, copy);
+    finding->message =
+        str_format(arena, "%s is %s, but nothing registers its folder, so Python does not look there",
+                   finding->subject, shipment.installation->wheels.count > 1 ? "installed" : "bundled");
+    if (!user || !path_has_separator(user)) {
+        advise(arena, finding, "Put it beside the file that needs it.", NULL);
+        return;
+    }
+    const char *package = str_copy_n(arena, user, strcspn(user, "\\"));
+    const char *way = way_between(arena, path_join(arena, site, package), path_parent(arena, copy));
+    advise(arena, finding,
+           str_format(arena,
+                      "Put it beside the file that needs it, or run this at the top of %s\\__init__.py.",
+                      package),
+           str_format(arena,
+                      "os.add_dll_directory(os.path.abspath(os.path.join(os.path.dirname(__file__), %s)))",
+                      way));
+}
+
+// A copy that is shipped, or NULL. Under --root the machine may have others, which users will not.
+static const char *shipped_copy(Shipment shipment, const Finding *finding) {
+    EACH (copy, finding->copies)
+        if (copy_is_usable(copy) && path_within(copy->path, shipment.folder))
+            return copy->path;
+    return NULL;
+}
+
+static void review_finding(Diagnosis *diagnosis, Shipment shipment, Finding *finding) {
+    const Dependency *fault = finding->dependency;
+    if (!fault || finding->severity == SEVERITY_NOTE || str_equal(finding->code, "cannot-tell"))
+        return;
+    if (fault->is_deferred) {
+        finding->fixes.count = 0;
+    } else if (fault->outcome == OUTCOME_NO_ASSEMBLY && str_matches(finding->subject, "Microsoft.VC*") &&
+               !str_matches(finding->subject, "*Debug*")) {
+        finding->severity = SEVERITY_WARNING;
+    } else if (fault->outcome == OUTCOME_ABSENT && !str_equal(finding->code, "os-lacks-feature")) {
+        const char *copy = shipped_copy(shipment, finding);
+        if (!copy)
+            review_missing(diagnosis, shipment, finding);
+        else if (shipment.wheel)
+            review_unregistered(diagnosis->arena, shipment, finding, copy);
+        else
+            advise(diagnosis->arena, finding, "Put it beside the program that needs it.", NULL);
+    }
+}
+
+// A debug runtime that is found, in the archive or on a developer's machine, is no fault of the load.
+static void warn_of_debug_runtimes(Diagnosis *diagnosis, Examined examined) {
+    Arena *arena = diagnosis->arena;
+    EACH (module, examined.load->modules) {
+        const char *name = path_name((*module)->path);
+        if (!(*module)->reason || !(*module)->reason->importer ||
+            supply_of(catalogue_find(diagnosis->machine, name)) != SUPPLY_DEBUG ||
+            diagnosis_find(diagnosis, NULL, name))
+            continue;
+        Finding *finding =
+            diagnosis_add(diagnosis, "debug-runtime", SEVERITY_WARNING, name,
+                          str_format(arena, "%s is a debug runtime, which may not be shipped", name));
+        finding->needed_by = module_chain(arena, (*module)->reason->importer);
+        finding->group = debug_advice;
+        finding_add_evidence(arena, finding, "found in", path_parent(arena, (*module)->path));
+        advise(arena, finding, debug_advice, NULL);
+    }
+}
+
+void shipping_review(Diagnosis *diagnosis, Shipment shipment, size_t first_examined, size_t first_finding) {
+    for (size_t i = first_finding; i < diagnosis->findings.count; i++)
+        review_finding(diagnosis, shipment, diagnosis->findings.items[i]);
+    for (size_t i = first_examined; i < diagnosis->examined.count; i++)
+        warn_of_debug_runtimes(diagnosis, diagnosis->examined.items[i]);
+    // One archive's excuse for a missing DLL is not the next one's.
+    diagnosis->findings_by_cause = (Map){0};
+}
