@@ -42,18 +42,23 @@ void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     finding_add_evidence(arena, finding, "uses", describe_winner(arena, winner));
     show_missing_symbols(arena, finding);
 
+    // No other copy can stand in for a DLL that Windows always takes from its own folder.
+    bool is_fixed =
+        fault->decisive.place == PLACE_API_SET || winner->reason->decisive.place == PLACE_KNOWN_DLL;
     if (dependency_meets_wine_gap(fault)) {
         finding->severity = SEVERITY_NOTE;
         finding->message =
             str_format(arena, "Wine's own %s lacks %s; that is a gap in Wine, and says nothing of Windows",
                        path_name(winner->path), symbols);
-    } else if (winner->is_system && (fault->decisive.place == PLACE_API_SET ||
-                                     winner->reason->decisive.place == PLACE_KNOWN_DLL)) {
-        finding->code = "os-lacks-feature";
-    } else if (offer_copies(diagnosis, finding, "right copy")) {
+    } else if (!is_fixed && offer_copies(diagnosis, finding, "right copy")) {
         name_wrong_winner(arena, finding, winner);
-    } else if (winner->is_system && loader_is_part_of_windows(diagnosis->loader, finding->subject)) {
+    } else if (is_fixed ||
+               (winner->is_system && loader_is_part_of_windows(diagnosis->loader, finding->subject))) {
         finding->code = "os-lacks-feature";
+        finding->message = str_format(arena, "%s was built for a newer Windows: this one's %s lacks %s", user,
+                                      finding->subject, symbols);
+        finding_add_fix(arena, finding,
+                        (Fix){.summary = "Update Windows, or use a build of the program for this version."});
     } else {
         finding->message = str_format(arena, "%s lacks %s, which %s needs", finding->subject, symbols, user);
         finding_add_fix(arena, finding,
@@ -61,12 +66,6 @@ void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
                                                     "%s was built for another version of %s. Install "
                                                     "versions of the two that belong together.",
                                                     user, finding->subject)});
-    }
-    if (!finding->message) {
-        finding->message = str_format(arena, "%s was built for a newer Windows: this one's %s lacks %s", user,
-                                      finding->subject, symbols);
-        finding_add_fix(arena, finding,
-                        (Fix){.summary = "Update Windows, or use a build of the program for this version."});
     }
 }
 

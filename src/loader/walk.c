@@ -108,7 +108,7 @@ static Dependency *follow_forwarder(Walk *walk, Node *node, const char *forwarde
 static void bind_symbol(Walk *walk, Dependency *first, PeSymbol wanted) {
     Dependency *dependency = first;
     PeSymbol symbol = wanted;
-    for (int hops = 0; dependency && hops < LOADER_MAX_FORWARDS; hops++) {
+    for (int hops = 0; hops < LOADER_MAX_FORWARDS; hops++) {
         if (hops)
             PUSH(walk->arena, dependency->symbols, symbol);
         if (!dependency->module || has_hidden_tables(walk, dependency->module->image))
@@ -121,6 +121,8 @@ static void bind_symbol(Walk *walk, Dependency *first, PeSymbol wanted) {
         if (!found || !found->forwarder || image->is_wine_builtin)
             return;
         dependency = follow_forwarder(walk, node_of(walk, dependency->module), found->forwarder, &symbol);
+        if (!dependency)
+            break;
     }
     PUSH(walk->arena, first->missing, wanted); // A loop, or a forwarder that names nothing.
 }
