@@ -50,20 +50,22 @@ static void check_companion(Diagnosis *diagnosis, Examined examined, const Modul
     const char *name = exact_name(diagnosis->machine, library->path, pattern);
     if (!name)
         return;
-    Attempt *attempt = NEW(arena, Attempt);
-    *attempt =
-        (Attempt){.process = process_copy(arena, &examined.attempt->process),
-                  .request = {.name = name},
-                  .call = CALL_LOAD_LIBRARY,
-                  .stake = STAKE_ASIDE,
-                  .python = examined.attempt->python,
-                  .caller = library->path,
-                  .bundle = examined.attempt->bundle,
-                  .assumption = str_format(arena, "%s loads without it, but needs it when it is first used.",
-                                           path_name(library->path))};
-    process_commit(arena, &attempt->process, examined.load);
-    if (loader_load(diagnosis->loader, &attempt->process, attempt->request)->root->outcome == OUTCOME_ABSENT)
-        diagnose_attempt(diagnosis, attempt);
+    Attempt attempt = {.process = process_copy(arena, &examined.attempt->process),
+                       .request = {.name = name},
+                       .call = CALL_LOAD_LIBRARY,
+                       .stake = STAKE_ASIDE,
+                       .python = examined.attempt->python,
+                       .caller = library->path,
+                       .bundle = examined.attempt->bundle};
+    process_commit(arena, &attempt.process, examined.load);
+    if (loader_load(diagnosis->loader, &attempt.process, attempt.request)->root->outcome != OUTCOME_ABSENT)
+        return;
+    const Load *load = diagnose_attempt(diagnosis, &attempt);
+    const char *when =
+        str_format(arena, "%s loads without it, and fails when it is first used", path_name(library->path));
+    EACH (finding, diagnosis->findings)
+        if ((*finding)->dependency == load->root)
+            finding_add_evidence(arena, *finding, "when", when);
 }
 
 void companions_check(Diagnosis *diagnosis) {
@@ -71,7 +73,8 @@ void companions_check(Diagnosis *diagnosis) {
     size_t count = diagnosis->examined.count; // Each missing companion adds one.
     for (size_t i = 0; i < count; i++) {
         Examined examined = diagnosis->examined.items[i];
-        if (examined.attempt->stake == STAKE_PROBE || load_error(examined.load))
+        if (examined.attempt->stake == STAKE_PROBE ||
+            examined.attempt->request.flags & LOAD_WITHOUT_IMPORTS || load_error(examined.load))
             continue;
         EACH (module, examined.load->modules) {
             bool is_deferred = (*module)->reason && (*module)->reason->is_deferred;

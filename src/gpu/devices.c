@@ -132,6 +132,9 @@ Backend devices_ask(Machine *machine, const char *id, ProbeSettings settings) {
     if (!settle_by_ending(machine->arena, rows, &backend) &&
         !settle_by_library(machine->arena, rows, &backend))
         settle_by_statuses(machine, rows, &backend);
+    if (backend.state == BACKEND_ABSENT)
+        backend.explanation =
+            str_format(machine->arena, "It comes with %s.", table_field(table, row, "supplier"));
     return backend;
 }
 

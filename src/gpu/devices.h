@@ -33,11 +33,11 @@ typedef struct Backend {
     const char *name;   // For people.
     const char *vendor; // Whose cards it serves: "nvidia", "intel", "amd", or "" for any.
     BackendState state;
-    const char *reason;      // A clause that says why; NULL for BACKEND_ANSWERED.
-    const char *explanation; // Sentences on the deeper cause, which only the devices command adds; or NULL.
-    const char *library;     // The file that was found, or NULL.
-    const char *hidden_by;   // A variable that is set and can hide devices from it, or NULL.
-    unsigned cuda_version;   // The newest CUDA that NVIDIA's driver runs, 12040 for 12.4; else 0.
+    const char *reason;         // A clause that says why; NULL for BACKEND_ANSWERED.
+    const char *explanation;    // Sentences on the deeper cause, or NULL.
+    const char *library;        // The file that was found, or NULL.
+    const char *hidden_by;      // A variable that is set and can hide devices from it, or NULL.
+    unsigned cuda_version;      // The newest CUDA that NVIDIA's driver runs, 12040 for 12.4; else 0.
     const char *driver_version; // From NVML, such as "560.94"; else NULL.
     LIST(ComputePlatform) platforms;
 } Backend;

@@ -9,21 +9,17 @@ enum { LONGEST_PATH = 32768 };
 Library platform_open_library(Arena *arena, const char *name) {
     const wchar_t *wide_name = wide_from(arena, name);
     wchar_t *path = NEW_ARRAY(arena, wchar_t, LONGEST_PATH);
-    SetDllDirectoryW(L"");
+    GetSystemDirectoryW(path, LONGEST_PATH);
+    SetCurrentDirectoryW(path); // Leaves the working folder, where any file may lie.
     HMODULE module =
         LoadLibraryExW(wide_name, NULL, path_is_absolute(name) ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
     if (module) {
         GetModuleFileNameW(module, path, LONGEST_PATH - 1);
         return (Library){.handle = module, .path = wide_to(arena, path)};
     }
-    // Error 126 does not tell whether this file or one that it needs is missing. The search list is spelled
-    // out because SearchPath's own would include the working folder.
     DWORD error = GetLastError();
-    wchar_t *folders = NEW_ARRAY(arena, wchar_t, MAX_PATH + LONGEST_PATH);
-    UINT length = GetSystemDirectoryW(folders, MAX_PATH) % MAX_PATH;
-    folders[length] = L';';
-    GetEnvironmentVariableW(L"PATH", folders + length + 1, LONGEST_PATH);
-    bool exists = SearchPathW(folders, wide_name, NULL, LONGEST_PATH - 1, path, NULL) != 0;
+    // Error 126 does not tell whether this file or one that it needs is missing.
+    bool exists = SearchPathW(NULL, wide_name, NULL, LONGEST_PATH - 1, path, NULL) != 0;
     if (!exists && error == ERROR_MOD_NOT_FOUND)
         return (Library){0};
     const char *text =
