@@ -26,7 +26,7 @@ static void explain_copy_elsewhere(Diagnosis *diagnosis, Finding *finding) {
     finding->message = str_format(arena, "%s is installed, but %s does not look in its folder",
                                   finding->subject, describe_seeker(attempt));
     const Module *importer = finding->dependency->importer;
-    if (importer && importer->image->dependent_load_flags & LOAD_SEARCH_ANY)
+    if (importer && importer->image->dependent_load_flags & LOAD_DEPENDENT_ANY)
         finding_add_evidence(
             arena, finding, "because",
             str_format(arena, "%s was built to narrow the search for its DLLs (DependentLoadFlags 0x%x)",

@@ -32,6 +32,16 @@ static void name_wrong_winner(Arena *arena, Finding *finding, const Module *winn
                    finding->subject);
 }
 
+static void explain_wine_gap(Arena *arena, Finding *finding) {
+    const Dependency *fault = finding->dependency;
+    finding->severity = SEVERITY_NOTE;
+    finding->group = "Wine";
+    finding->message = str_format(
+        arena, "Wine's own %s lacks a function; this matters only under Wine, and only if it is called",
+        path_name(fault->module->path));
+    finding_add_evidence(arena, finding, "lacks", describe_symbols(arena, fault->missing, SYMBOLS_SHOWN));
+}
+
 void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     Arena *arena = diagnosis->arena;
     const Dependency *fault = finding->dependency;
@@ -39,18 +49,17 @@ void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     const char *user = fault->importer ? path_name(fault->importer->path) : "the caller";
     const char *symbols = describe_symbols(arena, fault->missing, 1);
     finding->code = "symbol-missing";
+    if (dependency_meets_wine_gap(fault)) {
+        explain_wine_gap(arena, finding);
+        return;
+    }
     finding_add_evidence(arena, finding, "uses", describe_winner(arena, winner));
     show_missing_symbols(arena, finding);
 
     // No other copy can stand in for a DLL that Windows always takes from its own folder.
     bool is_fixed =
         fault->decisive.place == PLACE_API_SET || winner->reason->decisive.place == PLACE_KNOWN_DLL;
-    if (dependency_meets_wine_gap(fault)) {
-        finding->severity = SEVERITY_NOTE;
-        finding->message =
-            str_format(arena, "Wine's own %s lacks %s; that is a gap in Wine, and says nothing of Windows",
-                       path_name(winner->path), symbols);
-    } else if (!is_fixed && offer_copies(diagnosis, finding, "right copy")) {
+    if (!is_fixed && offer_copies(diagnosis, finding, "right copy")) {
         name_wrong_winner(arena, finding, winner);
     } else if (is_fixed ||
                (winner->is_system && loader_is_part_of_windows(diagnosis->loader, finding->subject))) {

@@ -15,7 +15,9 @@ enum {
     LOAD_SEARCH_SYSTEM32 = 0x800,
     LOAD_SEARCH_DEFAULT_DIRS = 0x1000,
     LOAD_SEARCH_SYSTEM32_NO_FORWARDER = 0x4000,
-    LOAD_SEARCH_ANY = 0x7F00,
+    LOAD_SEARCH_ANY = 0x5F00,
+    LOAD_SAFE_CURRENT_DIRS = 0x2000, // Selects no folder; it only takes the working folder away.
+    LOAD_DEPENDENT_ANY = LOAD_SEARCH_ANY | LOAD_SAFE_CURRENT_DIRS, // What counts in DependentLoadFlags.
 };
 
 typedef struct LoadedModule {

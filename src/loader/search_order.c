@@ -63,7 +63,7 @@ static void add_selected_folders(Builder *builder, const char *dll_folder, uint3
         add(builder, PLACE_SYSTEM32, builder->loader->system32);
 }
 
-static void add_standard_folders(Builder *builder, const char *altered_folder) {
+static void add_standard_folders(Builder *builder, const char *altered_folder, uint32_t flags) {
     Loader *loader = builder->loader;
     const Process *process = builder->process;
     if (altered_folder)
@@ -74,7 +74,8 @@ static void add_standard_folders(Builder *builder, const char *altered_folder) {
         add(builder, PLACE_SYSTEM32, loader->system32);
         return;
     }
-    const char *working_folder = process->dll_directory ? NULL : process->working_folder;
+    const char *working_folder =
+        process->dll_directory || flags & LOAD_SAFE_CURRENT_DIRS ? NULL : process->working_folder;
     bool is_safe_mode =
         !working_folder ||
         !str_equal(machine_registry_text(loader->machine,
@@ -104,13 +105,14 @@ SearchOrder search_order(Loader *loader, const Process *process, const char *nam
         add_selected_folders(&builder, dll_folder,
                              process->default_flags | (is_altered ? LOAD_SEARCH_DLL_LOAD_DIR : 0));
     else
-        add_standard_folders(&builder, is_altered ? dll_folder : NULL);
+        add_standard_folders(&builder, is_altered ? dll_folder : NULL, flags);
     return builder.order;
 }
 
 SearchOrder search_order_for_imports(Loader *loader, const Process *process, const Module *module,
                                      SearchOrder of_call) {
-    uint32_t flags = module->image->dependent_load_flags & LOAD_SEARCH_ANY;
+    // 0x2000 alone, as in Intel's DLLs, brings the standard order back (uxlfoundation/oneTBB#1465).
+    uint32_t flags = module->image->dependent_load_flags & LOAD_DEPENDENT_ANY;
     if (!flags)
         return of_call;
     // Honoured from Windows 10 1607. Wine's version number says nothing of the Windows that is meant.

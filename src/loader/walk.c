@@ -272,6 +272,21 @@ const Load *loader_load(Loader *loader, const Process *process, LoadRequest requ
     return end_walk(&walk);
 }
 
+// What the importer itself imports is mapped before any copy's own imports are sought, and so answers to
+// its name even where DependentLoadFlags would not lead to it.
+static void answer_for_siblings(Walk *walk, const Dependency *dependency, const char *folder) {
+    EACH (entry, dependency->importer->dependencies) {
+        const Dependency *sibling = *entry;
+        if (sibling->kind != DEPENDENCY_IMPORT || str_equal_nocase(sibling->name, dependency->name))
+            continue;
+        const char *path =
+            sibling->module ? sibling->module->path : path_join(walk->arena, folder, sibling->name);
+        if (sibling->module ||
+            loader_probe(walk->resolver.loader, walk->resolver.process, path) == OUTCOME_FOUND)
+            answer_to_name(walk, path);
+    }
+}
+
 const Load *loader_try_copy(Loader *loader, const Process *process, const Dependency *dependency,
                             const char *path) {
     Walk walk = begin_walk(loader, process, path_name(path));
@@ -279,6 +294,8 @@ const Load *loader_try_copy(Loader *loader, const Process *process, const Depend
     EACH (folder, dependency->order)
         PUSH(walk.arena, walk.order, *folder);
     Dependency *root = add_file(&walk, path);
+    if (dependency->importer && root->module && root->module->image->dependent_load_flags)
+        answer_for_siblings(&walk, dependency, path_parent(walk.arena, path));
     root->symbols = dependency->symbols;
     EACH (symbol, dependency->symbols)
         bind_symbol(&walk, root, *symbol);

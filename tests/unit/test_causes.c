@@ -150,6 +150,13 @@ static void an_observation_overrules_the_model_except_for_wines_symbols(void **s
     assert_string_equal(observe(world, "fine.dll", OBSERVED_FAILURE, 1455), "error out-of-commit fine.dll");
 }
 
+static void a_copy_with_a_narrow_search_may_rely_on_its_importers_dlls(void **state) {
+    world_dll(*state, APP, "math.dll sycl.dll");
+    world_dll(*state, "C:\\app\\lib\\math.dll", "");
+    world_dll(*state, "C:\\app\\lib\\sycl.dll", "math.dll")->dependent_load_flags = 0x2000;
+    assert_int_equal(world_run(*state, "check " APP)->findings.items[1]->copies.items[0].fitness, COPY_WORKS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_healthy_program_has_no_findings),
@@ -164,6 +171,7 @@ int main(void) {
         WORLD_TEST(hosts_decide_where_a_library_looks),
         WORLD_TEST(a_folder_gives_one_finding_for_one_cause),
         WORLD_TEST(an_observation_overrules_the_model_except_for_wines_symbols),
+        WORLD_TEST(a_copy_with_a_narrow_search_may_rely_on_its_importers_dlls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

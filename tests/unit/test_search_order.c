@@ -120,6 +120,19 @@ static void dependent_load_flags_govern_direct_imports_only(void **state) {
     assert_int_equal(load_error(start_app(*state)), 0);
 }
 
+static void safe_current_dirs_alone_brings_the_standard_order_back(void **state) {
+    world_dll(*state, "C:\\top\\t.dll", "beside.dll on_path.dll here.dll")->dependent_load_flags = 0x2000;
+    world_dll(*state, "C:\\top\\beside.dll", "");
+    world_dll(*state, "C:\\p2\\on_path.dll", "");
+    world_dll(*state, "C:\\cwd\\here.dll", "");
+    Process process = plain_process(*state);
+    const Load *load = load_with(*state, &process, "C:\\top\\t.dll", 0x1100);
+    assert_string_equal(winner(load, "beside.dll"), "absent");
+    assert_string_equal(winner(load, "on_path.dll"), "C:\\p2\\on_path.dll");
+    assert_string_equal(winner(load, "here.dll"), "absent");
+    assert_order(process, 0x2008, "top System32 System Windows p1 p2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_standard_order),
@@ -133,6 +146,7 @@ int main(void) {
         WORLD_TEST(path_entries_are_taken_literally),
         WORLD_TEST(one_order_serves_the_whole_graph),
         WORLD_TEST(dependent_load_flags_govern_direct_imports_only),
+        WORLD_TEST(safe_current_dirs_alone_brings_the_standard_order_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
