@@ -1,4 +1,4 @@
-"""The catalogue's names and folders against the vendors' Windows wheels, of which only the directories are read."""
+"""The catalogue against the vendors' Windows wheels. Only their directories are read."""
 
 import csv
 import fnmatch

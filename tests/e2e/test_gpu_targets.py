@@ -113,8 +113,10 @@ def test_a_sycl_binary_with_several_targets(tmp_path):
     source = """
         struct Image { short version; char kind, format; const char *target, *options[2], *start, *end; };
         #define IMAGE(name) \\
-            __attribute__((section("__CLANG_OFFLOAD_BUNDLE__sycl-" #name))) const char name##_code[8] = "code"; \\
-            __declspec(dllexport) const struct Image name = {3, 4, 0, #name, {0}, name##_code, name##_code + 8};
+            __attribute__((section("__CLANG_OFFLOAD_BUNDLE__sycl-" #name))) \\
+            const char name##_code[8] = "code"; \\
+            __declspec(dllexport) \\
+            const struct Image name = {3, 4, 0, #name, {0}, name##_code, name##_code + 8};
         IMAGE(spir64) IMAGE(nvptx64) IMAGE(amdgcn)
     """
     result = info_of(tmp_path, clang(source, link=["/dll", "/noentry"]))
