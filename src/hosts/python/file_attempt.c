@@ -1,20 +1,170 @@
-// How one file of a Python environment gets loaded.
+// How one file of a Python environment gets loaded: its package is imported, and then the file.
 #include "base/path.h"
+#include "hosts/python/follow/finder.h"
+#include "hosts/python/follow/follower.h"
+#include "hosts/python/memo.h"
 #include "hosts/python/process.h"
 
+// How many modules beside an extension are tried as the one that prepares for it.
+enum { MAX_SIBLINGS = 100 };
+
+// One follower serves all the files of a top-level package; "" is for those in none.
+static Follower *follower_for(Hosts *hosts, const Python *python, const char *root, const char *top_name) {
+    const char *key = str_format(hosts->arena, "%s|%s|%s", python->key, root, top_name);
+    Map *followers = python_memo(hosts, "followers");
+    Follower *follower = map_get(followers, key);
+    if (!follower) {
+        follower = follower_create(hosts, python, true);
+        if (*root)
+            values_insert(hosts->arena, follower->search_path, 0, value_string(root));
+        map_put(hosts->arena, followers, key, follower);
+    }
+    return follower;
+}
+
+static Follower *started_follower(Hosts *hosts, const Python *python) {
+    return follower_for(hosts, python, "", "");
+}
+
+Process python_started_process(Hosts *hosts, const Python *python) {
+    return process_copy(hosts->arena, &started_follower(hosts, python)->process);
+}
+
+const char *python_locate(Hosts *hosts, const Python *python, const char *name) {
+    Follower *follower = started_follower(hosts, python);
+    ModuleLocation location =
+        finder_locate(hosts, python, follower_folders(follower, follower->search_path), name);
+    return location.folders.count ? location.folders.items[0] : location.file;
+}
+
+// The entry of sys.path that holds the folder's package, or else the folder above its outermost __init__.py.
+static const char *import_root(Hosts *hosts, const Python *python, const char *folder) {
+    Follower *follower = started_follower(hosts, python);
+    StrList entries = follower_folders(follower, follower->search_path);
+    const char *root = NULL;
+    EACH (entry, entries)
+        if (path_within(folder, *entry) && (!root || strlen(*entry) > strlen(root)))
+            root = *entry;
+    if (root)
+        return root;
+    root = folder;
+    for (; !path_is_root(folder); folder = path_parent(hosts->arena, folder))
+        if (machine_has_file(hosts->machine, path_join(hosts->arena, folder, "__init__.py")))
+            root = path_parent(hosts->arena, folder);
+    return root;
+}
+
+// The dotted name of the innermost package above the file; "" when it lies in none.
+static const char *package_name(Arena *arena, const char *root, const char *folder) {
+    StrList parts = str_split(arena, str_replace(arena, path_within(folder, root), "\\", "/"), '/');
+    for (size_t i = 0; i < parts.count; i++)
+        if (!python_is_module_name(parts.items[i]) || strchr(parts.items[i], '.'))
+            parts.count = i;
+    return str_join(arena, parts, ".");
+}
+
+// The load by which the file first came in, as its root or further down; or NULL.
+static const Fault *load_that_brought(const Follower *follower, const char *path) {
+    EACH (fault, follower->loads)
+        EACH (module, (*fault)->load->modules)
+            if (!(*module)->was_loaded && str_equal_nocase((*module)->path, path))
+                return *fault;
+    return NULL;
+}
+
+static const Fault *import_extension(Follower *follower, const char *package, const char *path) {
+    const char *name = path_name(path);
+    const char *leaf = str_copy_n(follower->arena, name, strcspn(name, "."));
+    if (!map_get(&follower->last_loads, path) && python_is_module_name(leaf))
+        follower_import(follower, *package ? str_format(follower->arena, "%s.%s", package, leaf) : leaf,
+                        false);
+    return map_get(&follower->last_loads, path);
+}
+
+// A private extension is often meant to be imported only by the module beside it that adds its DLL folders.
+static void import_siblings(Follower *follower, const char *package, const char *path) {
+    FolderEntries sources =
+        machine_list(follower->hosts->machine, path_parent(follower->arena, path), "*.py");
+    for (size_t i = 0; i < sources.count && i < MAX_SIBLINGS; i++) {
+        const char *name =
+            str_format(follower->arena, "%s.%s", package, path_stem(follower->arena, sources.items[i].name));
+        const char *file =
+            path_join(follower->arena, path_parent(follower->arena, path), sources.items[i].name);
+        if (python_is_module_name(name) && !strstr(name, ".__") && module_has_effects(follower, name, file))
+            follower_import(follower, name, false);
+    }
+}
+
+static Attempt attempt_of_fault(const Fault *fault) {
+    Attempt attempt = *fault->attempt;
+    attempt.stake = fault->doubt ? STAKE_UNCERTAIN : STAKE_FATAL;
+    attempt.assumption = fault->doubt;
+    attempt.caller = NULL;
+    return attempt;
+}
+
+// The process as the package leaves it, but from before the file was in it.
+static Attempt attempt_now(Follower *follower, const char *path) {
+    Process process = process_copy(follower->arena, &follower->process);
+    const Fault *first = load_that_brought(follower, path);
+    if (first) {
+        process.loaded = first->attempt->process.loaded;
+        if (first->load->root->module && (first->attempt->request.flags & LOAD_SEARCH_DLL_LOAD_DIR))
+            strings_add_unique(follower->arena, &process.added_folders,
+                               path_parent(follower->arena, first->load->root->module->path));
+    }
+    Attempt attempt = python_import_attempt(follower->hosts, follower->python, &process, path);
+    attempt.call = str_ends_with_nocase(path, ".pyd") ? CALL_PYTHON_IMPORT : CALL_PYTHON_CTYPES;
+    return attempt;
+}
+
+static Attempt attempt_in_package(Follower *follower, const char *package, const char *path) {
+    follower_import(follower, package, false);
+    EACH (late, follower->late)
+        if (str_equal_nocase((*late)->request.name, path)) {
+            Attempt attempt = **late;
+            attempt.process = process_copy(follower->arena, &follower->process);
+            attempt.stake = STAKE_FATAL;
+            return attempt;
+        }
+    bool is_extension = str_ends_with_nocase(path, ".pyd");
+    const Fault *fault =
+        is_extension ? import_extension(follower, package, path) : map_get(&follower->last_loads, path);
+    if (fault && !load_error(fault->load) && fault->load->root->module &&
+        !fault->load->root->module->was_loaded)
+        return attempt_of_fault(fault);
+    if (!fault || !load_error(fault->load))
+        return attempt_now(follower, path);
+    if (fault->attempt->caller)
+        return attempt_of_fault(fault);
+    import_siblings(follower, package, path);
+    Attempt attempt = attempt_of_fault(fault);
+    attempt.process = attempt_now(follower, path).process;
+    return attempt;
+}
+
 Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *path) {
-    if (!python)
-        python = python_assume_for(hosts, path);
-    Process process = python_bare_process(hosts, python);
-    Attempt attempt = python_import_attempt(hosts, python, &process, path);
-    if (!str_ends_with_nocase(path, ".pyd"))
-        attempt.call = CALL_PYTHON_CTYPES;
+    Arena *arena = hosts->arena;
+    python = python ? python : python_assume_for(hosts, path);
+    const char *folder = path_parent(arena, path), *root = import_root(hosts, python, folder);
+    // DLLs and Library lie beside python.exe, and are no packages.
+    const char *package =
+        str_equal_nocase(root, python->base_prefix) ? "" : package_name(arena, root, folder);
+    Follower *started = started_follower(hosts, python);
+    if (!*package)
+        return attempt_now(started, path);
+    const char *top_name = str_copy_n(arena, package, strcspn(package, "."));
+    const char *found = python_locate(hosts, python, top_name);
+    bool is_findable = found && path_within(folder, found);
+    Attempt attempt =
+        attempt_in_package(follower_for(hosts, python, is_findable ? "" : root, top_name), package, path);
+    if (!attempt.assumption)
+        attempt.assumption = python_import_attempt(hosts, python, &started->process, path).assumption;
     return attempt;
 }
 
 Attempt python_attempt_for_name(Hosts *hosts, const Python *python, const char *name) {
-    Process process = python_bare_process(hosts, python);
-    Attempt attempt = python_import_attempt(hosts, python, &process, name);
+    Attempt attempt = python_import_attempt(hosts, python, &started_follower(hosts, python)->process, name);
     // With no extension in view, there is no folder of its own to search.
     attempt.request.flags &= ~(uint32_t)(LOAD_SEARCH_DLL_LOAD_DIR | LOAD_ALTERED_SEARCH_PATH);
     return attempt;

@@ -126,6 +126,22 @@ StrList package_modules(Hosts *hosts, const Package *package) {
     return modules;
 }
 
+const Package *python_package_providing(Hosts *hosts, const Python *python, const char *top_name) {
+    const Package *namesake = python_package(hosts, python, top_name);
+    if (namesake && strings_contain(package_modules(hosts, namesake), top_name))
+        return namesake;
+    Map *providers = python_memo(hosts, str_format(hosts->arena, "providers in %s", python->key));
+    providers->case_matters = true;
+    Packages packages = map_add(hosts->arena, providers, "") ? python_packages(hosts, python) : (Packages){0};
+    EACH (package, packages) {
+        StrList modules = (*package)->is_conda ? (StrList){0} : package_modules(hosts, *package);
+        EACH (module, modules)
+            if (!map_get(providers, *module))
+                map_put(hosts->arena, providers, *module, *package);
+    }
+    return *top_name ? map_get(providers, top_name) : NULL;
+}
+
 static const PackageFile *entry_for(Hosts *hosts, const Package *package, const char *path) {
     PackageFiles files = package_binaries(hosts, package);
     EACH (file, files)

@@ -38,6 +38,8 @@ const Package *python_package(Hosts *hosts, const Python *python, const char *na
 PackageFiles package_binaries(Hosts *hosts, const Package *package);
 // The names that `import` can reach at the top level of the package.
 StrList package_modules(Hosts *hosts, const Package *package);
+// The package that lists this top-level module, or NULL.
+const Package *python_package_providing(Hosts *hosts, const Python *python, const char *top_name);
 // The entry for a binary, or NULL when no package of the environment lists it.
 const PackageFile *python_owner_of(Hosts *hosts, const Python *python, const char *path);
 // Every listed binary whose file name matches a wildcard pattern.

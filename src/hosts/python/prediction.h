@@ -33,7 +33,6 @@ typedef struct Prediction {
     // What the packages load when a feature is first used.
     Attempts late;
     StrList search_path; // sys.path
-    size_t module_count;
 } Prediction;
 
 // Imports the dotted names in order, as `python -c "import a, b"` would in the working folder.

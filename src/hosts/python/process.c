@@ -1,6 +1,7 @@
 #include "hosts/python/process.h"
 
 #include "base/path.h"
+#include "hosts/python/rules.h"
 
 enum { SEARCH_WITHOUT_PATH = LOAD_SEARCH_DEFAULT_DIRS | LOAD_SEARCH_DLL_LOAD_DIR };
 
@@ -91,6 +92,7 @@ static Attempt new_attempt(Hosts *hosts, const Python *python, const Process *pr
 
 Attempt python_import_attempt(Hosts *hosts, const Python *python, const Process *process, const char *path) {
     Attempt attempt = new_attempt(hosts, python, process, CALL_PYTHON_IMPORT);
+    attempt.variables_read = python_rule_variables(hosts, python, path);
     attempt.request.name = path;
     attempt.request.flags = python->minor >= 8 ? SEARCH_WITHOUT_PATH : LOAD_ALTERED_SEARCH_PATH;
     return attempt;
@@ -99,6 +101,7 @@ Attempt python_import_attempt(Hosts *hosts, const Python *python, const Process 
 Attempt python_ctypes_attempt(Hosts *hosts, const Python *python, const Process *process, const char *name,
                               const uint32_t *winmode) {
     Attempt attempt = new_attempt(hosts, python, process, CALL_PYTHON_CTYPES);
+    attempt.variables_read = python_rule_variables(hosts, python, name);
     attempt.request.name = name;
     if (winmode) {
         attempt.request.flags = *winmode;

@@ -1,0 +1,200 @@
+// The state of a followed interpreter: its start-up, its exceptions and its doubts.
+#include "hosts/python/follow/follower.h"
+
+#include "base/path.h"
+#include "hosts/own_pth.h"
+#include "hosts/python/process.h"
+#include "hosts/python/source/lines.h"
+#include "hosts/python/source/outline.h"
+
+static const char UNDECIDED[] =
+    "Whether the import gets this far depends on a condition that only running it can settle";
+
+bool follower_goes_on(Follower *follower, size_t cost) {
+    follower->work += follower->nesting > FOLLOW_MAX_NESTING ? FOLLOW_MAX_WORK : cost;
+    if (follower->work > FOLLOW_MAX_WORK && !follower->has_stopped) {
+        Obstacle *limit = NEW(follower->arena, Obstacle);
+        *limit =
+            (Obstacle){.kind = OBSTACLE_UNSEEN_CODE,
+                       .stake = STAKE_UNCERTAIN,
+                       .doubt = "The code that this import runs is too long or too deeply nested to follow"};
+        PUSH(follower->arena, follower->obstacles, limit);
+        follower->has_stopped = true;
+    }
+    return !follower->raised && !follower->has_stopped;
+}
+
+static void escape_load(Follower *follower, Fault *fault, bool is_unsure) {
+    const char *doubt = fault->doubt;
+    if (is_unsure && !doubt)
+        doubt = UNDECIDED;
+    fault->attempt->stake = doubt ? STAKE_UNCERTAIN : STAKE_FATAL;
+    fault->attempt->assumption = doubt ? doubt : fault->attempt->assumption;
+    // The rest is followed as if the load had worked, so that later faults show and this one's echoes do not.
+    if (!is_unsure && !follower->examines_one_file)
+        process_commit(follower->arena, &follower->process, fault->load);
+}
+
+static void escape_obstacle(Follower *follower, Obstacle *obstacle, bool is_unsure) {
+    // Optional modules and platform checks hide behind undecided conditions all the time.
+    if (is_unsure && obstacle->kind != OBSTACLE_NO_FOLDER && obstacle->kind != OBSTACLE_OTHER_BUILD)
+        return;
+    if (is_unsure && !obstacle->doubt)
+        obstacle->doubt = UNDECIDED;
+    obstacle->stake = obstacle->doubt ? STAKE_UNCERTAIN : STAKE_FATAL;
+    PUSH(follower->arena, follower->obstacles, obstacle);
+    follower->has_stopped |= obstacle->stake == STAKE_FATAL && !follower->examines_one_file;
+}
+
+void follower_throw(Follower *follower, Fault *fault) {
+    fault->is_unsure |= follower->unsure > follower->unsure_at_guard;
+    if (follower->guards) {
+        if (fault->attempt || !fault->is_unsure)
+            follower->raised = fault;
+        return;
+    }
+    if (fault->has_escaped)
+        return;
+    fault->has_escaped = !fault->is_unsure;
+    if (fault->attempt)
+        escape_load(follower, fault, fault->is_unsure);
+    else if (fault->obstacle)
+        escape_obstacle(follower, fault->obstacle, fault->is_unsure);
+}
+
+void follower_obstruct(Follower *follower, const char *exception_type, Obstacle obstacle) {
+    Fault *fault = NEW(follower->arena, Fault);
+    fault->type = exception_type;
+    fault->obstacle = NEW(follower->arena, Obstacle);
+    *fault->obstacle = obstacle;
+    fault->obstacle->module = follower->frame ? follower->frame->module->name : NULL;
+    follower_throw(follower, fault);
+}
+
+const char *follower_doubt(Follower *follower, const char *deed) {
+    const Imported *module = follower->frame ? follower->frame->module : NULL;
+    if (!module || module->is_ruled)
+        return NULL;
+    return str_format(follower->arena, "%s %s in a way that only running it can show",
+                      module->file ? module->file : module->name, deed);
+}
+
+static void note_doubt(Follower *follower, const char **doubt, const char *deed) {
+    if (!*doubt)
+        *doubt = follower_doubt(follower, deed);
+}
+
+void follower_doubt_marks(Follower *follower, unsigned marks) {
+    Doubts *doubts = &follower->doubts;
+    if (marks & (MARK_REGISTERS | MARK_LEADS_TO_EFFECT))
+        note_doubt(follower, &doubts->folders, "may add DLL folders");
+    if (marks & MARK_SETS_PATH)
+        note_doubt(follower, &doubts->path, "changes PATH");
+    // A library's own finder serves its own submodules; one from a .pth file is there to add packages.
+    if ((marks & MARK_FINDS) || ((marks & MARK_HOOKS) && follower->is_starting))
+        note_doubt(follower, &doubts->finders, "changes where modules are found");
+    doubts->has_module_tricks |= (marks & MARK_HOOKS) && !follower->is_starting;
+    const char *loads = marks & MARK_LOADS ? follower_doubt(follower, "loads a DLL") : NULL;
+    if (!loads)
+        return;
+    doubts->preloads = doubts->preloads ? doubts->preloads : loads;
+    if (follower->is_starting)
+        return;
+    map_put(follower->arena, &doubts->unseen_loads, follower->frame->module->top_name, loads);
+    if (!follower->unsure && !follower->guards && !doubts->blind_load)
+        doubts->blind_load = follower->frame->module->top_name;
+}
+
+static void add_to_search_path(Follower *follower, const char *folder) {
+    EACH (entry, *follower->search_path)
+        if (str_equal_nocase(value_text(*entry), folder))
+            return;
+    PUSH(follower->arena, *follower->search_path, value_string(folder));
+}
+
+// `site` reports an exception in a .pth file or in sitecustomize, and goes on. False after one.
+static bool run_forgivingly(Follower *follower, const char *file, const Block *line,
+                            const char *module_name) {
+    unsigned unsure_at_guard = follower->unsure_at_guard;
+    follower->unsure_at_guard = follower->unsure;
+    follower->guards++;
+    if (line) {
+        Imported *module = NEW(follower->arena, Imported);
+        *module = (Imported){.name = path_name(file), .top_name = "", .file = file};
+        scope_set(follower->arena, &module->scope, "sitedir",
+                  value_string(path_parent(follower->arena, file)));
+        run_module_body(follower, module, &module->scope, *line);
+    } else {
+        follower_import(follower, module_name, false);
+    }
+    follower->guards--;
+    follower->unsure_at_guard = unsure_at_guard;
+    bool has_raised = follower->raised;
+    follower->raised = NULL;
+    return !has_raised;
+}
+
+static void run_pth_file(Follower *follower, const char *site, const char *file) {
+    Machine *machine = follower->hosts->machine;
+    Block lines = block_of_rows(follower->arena, machine_extract(machine, file, &python_pth_extractor).rows);
+    for (const Statement *line = lines.start; line < lines.end; line = line->end) {
+        Block code = block_of(line);
+        if (!str_equal(line->keyword, "path")) {
+            if (!run_forgivingly(follower, file, &code, NULL))
+                return;
+            continue;
+        }
+        const char *folder = path_resolve(follower->arena, site, strings_at(line->fields, 0));
+        if (machine_file(machine, folder).kind != FILE_ABSENT)
+            add_to_search_path(follower, folder);
+    }
+}
+
+void follower_add_site_folder(Follower *follower, const char *folder) {
+    add_to_search_path(follower, folder);
+    FolderEntries files = machine_list(follower->hosts->machine, folder, "*.pth");
+    follower->nesting += 10;
+    EACH (file, files) {
+        if (!follower_goes_on(follower, 100) || *file->name == '.')
+            continue;
+        if (str_equal_nocase(file->name, OWN_PTH_NAME))
+            own_pth_apply(follower->hosts, folder, &follower->process);
+        else
+            run_pth_file(follower, folder, path_join(follower->arena, folder, file->name));
+    }
+    follower->nesting -= 10;
+}
+
+static void start_up(Follower *follower) {
+    const Python *python = follower->python;
+    follower->is_starting = true;
+    if (python->runs_pth_files) {
+        EACH (site, python->site_folders)
+            follower_add_site_folder(follower, *site);
+        run_forgivingly(follower, NULL, NULL, "sitecustomize");
+        if (python->user_site)
+            run_forgivingly(follower, NULL, NULL, "usercustomize");
+    }
+    follower->is_starting = false;
+    // `python -c` puts the working folder first, once `site` has run.
+    const char *working_folder = follower->process.working_folder;
+    if (!working_folder || python->is_embedded || follower->examines_one_file ||
+        (python->minor >= 11 &&
+         !str_is_empty(environment_get(follower->process.environment, "PYTHONSAFEPATH"))))
+        return;
+    values_insert(follower->arena, follower->search_path, 0, value_string(working_folder));
+}
+
+Follower *follower_create(Hosts *hosts, const Python *python, bool examines_one_file) {
+    Follower *follower = NEW(hosts->arena, Follower);
+    *follower =
+        (Follower){.arena = hosts->arena,
+                   .hosts = hosts,
+                   .python = python,
+                   .examines_one_file = examines_one_file,
+                   .process = python_bare_process(hosts, python),
+                   .search_path = value_strings(hosts->arena, python->library_path, VALUE_STRING).list,
+                   .modules = {.case_matters = true}};
+    start_up(follower);
+    return follower;
+}

@@ -1,0 +1,116 @@
+// Puts each load that the followed code makes through the loader model, and weighs its outcome.
+#include "hosts/python/follow/follower.h"
+
+#include "base/path.h"
+
+enum { LOAD_COST = 2000, ERROR_NOT_FOUND = 126 };
+
+// Why code that was not followed might let this load find what it lacks; or NULL.
+static const char *doubt_about(Follower *follower, const Attempt *attempt, const Load *load) {
+    const Doubts *doubts = &follower->doubts;
+    if (load->root->outcome != OUTCOME_FOUND && path_has_separator(attempt->request.name))
+        return NULL;
+    if (doubts->folders || doubts->preloads)
+        return doubts->folders ? doubts->folders : doubts->preloads;
+    EACH (function, doubts->registering)
+        if (!(*function)->has_run)
+            return str_format(follower->arena,
+                              "%s has code that adds DLL folders, and only running it can show "
+                              "whether that is used",
+                              (*function)->module->file);
+    return attempt->request.flags & LOAD_SEARCH_ANY ? NULL : doubts->path;
+}
+
+// NAME.libs beside the package and .libs inside it are where wheels keep what they register or preload.
+static void add_conventional_folders(Follower *follower, Process *process, const char *path) {
+    Arena *arena = follower->arena;
+    for (const char *folder = path_parent(arena, path); path_is_absolute(folder) && !path_is_root(folder);
+         folder = path_parent(arena, folder)) {
+        const char *candidates[] = {str_format(arena, "%s.libs", folder), path_join(arena, folder, ".libs")};
+        for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+            if (!machine_has_folder(follower->hosts->machine, candidates[i]))
+                continue;
+            strings_add_unique(arena, &process->added_folders, candidates[i]);
+            if (follower->python->minor < 8)
+                process->environment =
+                    environment_with_path_first(arena, process->environment, candidates[i]);
+        }
+        if (str_equal_nocase(path_name(path_parent(arena, folder)), "site-packages"))
+            return;
+    }
+}
+
+static const Load *load_now(Follower *follower, const Attempt *attempt) {
+    return loader_load(follower->hosts->loader, &attempt->process, attempt->request);
+}
+
+static const Load *load_with_second_chances(Follower *follower, Attempt *attempt,
+                                            const uint32_t *retry_flags) {
+    const Load *load = load_now(follower, attempt);
+    if (load_error(load) == ERROR_NOT_FOUND && retry_flags) {
+        Attempt retry = *attempt;
+        retry.request.flags = *retry_flags;
+        const Load *second = load_now(follower, &retry);
+        if (!load_error(second)) {
+            *attempt = retry;
+            return second;
+        }
+    }
+    if (!load_error(load) || !doubt_about(follower, attempt, load))
+        return load;
+    add_conventional_folders(follower, &attempt->process, attempt->request.name);
+    return load_now(follower, attempt);
+}
+
+static void note_unsure_folders(Follower *follower, const Load *load) {
+    EACH (module, load->modules) {
+        const char *folder = (*module)->reason->decisive.place == PLACE_ADDED_FOLDER
+                                 ? path_parent(follower->arena, (*module)->path)
+                                 : NULL;
+        const char *doubt = folder ? map_get(&follower->doubts.unsure_folders, folder) : NULL;
+        if (!doubt)
+            continue;
+        map_put(follower->arena, &follower->doubts.unsure_folders, folder, NULL);
+        Obstacle *obstacle = NEW(follower->arena, Obstacle);
+        *obstacle = (Obstacle){
+            OBSTACLE_UNSEEN_CODE, STAKE_UNCERTAIN, path_name((*module)->path), (*module)->path, NULL, doubt};
+        PUSH(follower->arena, follower->obstacles, obstacle);
+    }
+}
+
+static void succeed(Follower *follower, Fault *fault) {
+    fault->attempt->stake = follower->unsure ? STAKE_UNCERTAIN : STAKE_FATAL;
+    process_commit(follower->arena, follower->unsure ? &follower->unsure_modules : &follower->process,
+                   fault->load);
+    if (!follower->unsure && !follower->guards)
+        note_unsure_folders(follower, fault->load);
+    bool is_own_dll = fault->attempt->call == CALL_PYTHON_CTYPES && fault->load->root->module &&
+                      !fault->load->root->module->is_system;
+    if (follower->unsure && is_own_dll && !follower->doubts.preloads)
+        follower->doubts.preloads = follower_doubt(follower, "decides whether to load a DLL");
+}
+
+void follower_load(Follower *follower, Attempt attempt, const uint32_t *retry_flags) {
+    const Fault *earlier = map_get(&follower->last_loads, attempt.request.name);
+    if ((earlier && earlier->has_escaped) || !follower_goes_on(follower, LOAD_COST))
+        return;
+    for (size_t i = 0; follower->unsure && i < follower->unsure_modules.loaded.count; i++)
+        PUSH(follower->arena, attempt.process.loaded, follower->unsure_modules.loaded.items[i]);
+    Fault *fault = NEW(follower->arena, Fault);
+    fault->attempt = NEW(follower->arena, Attempt);
+    *fault->attempt = attempt;
+    fault->load = load_with_second_chances(follower, fault->attempt, retry_flags);
+    PUSH(follower->arena, follower->loads, fault);
+    map_put(follower->arena, &follower->last_loads, attempt.request.name, fault);
+    if (!load_error(fault->load)) {
+        succeed(follower, fault);
+        return;
+    }
+    fault->doubt = doubt_about(follower, fault->attempt, fault->load);
+    fault->attempt->stake = fault->load->root->outcome == OUTCOME_ABSENT ? STAKE_PROBE : STAKE_ASIDE;
+    fault->type = attempt.call == CALL_PYTHON_IMPORT ? "ImportError"
+                  : load_error(fault->load) == ERROR_NOT_FOUND && follower->python->minor >= 8
+                      ? "FileNotFoundError"
+                      : "OSError";
+    follower_throw(follower, fault);
+}

@@ -1,0 +1,114 @@
+#include "hosts/python/prediction.h"
+
+#include "base/path.h"
+#include "hosts/python/follow/finder.h"
+#include "hosts/python/follow/follower.h"
+#include "hosts/python/packages.h"
+#include "hosts/python/process.h"
+#include "hosts/python/source/tokens.h"
+
+// The search for a package's other binaries.
+enum { PACKAGE_DEPTH = 8, PACKAGE_FOLDER_BUDGET = 3000, MAX_MODULE_NAME = 1000 };
+
+bool python_is_module_name(const char *name) {
+    for (const char *at = name; at - name < MAX_MODULE_NAME; at++) {
+        const char *start = at;
+        while (python_is_word_character(*at))
+            at++;
+        if (at == start || (*at && *at != '.'))
+            return false;
+        if (!*at)
+            return at - name < MAX_MODULE_NAME;
+    }
+    return false;
+}
+
+static StrList files_of_package(Follower *follower, const char *name, const char *pattern) {
+    const Imported *module = map_get(&follower->modules, name);
+    StrList files = {0};
+    size_t budget = PACKAGE_FOLDER_BUDGET;
+    for (size_t i = 0; module && !module->is_standard && module->folders && i < module->folders->count; i++) {
+        const char *folder = follower_resolve(follower, module->folders->items[i]);
+        if (folder)
+            strings_extend(follower->arena, &files,
+                           machine_walk(follower->hosts->machine, folder, pattern, PACKAGE_DEPTH, &budget));
+    }
+    return files;
+}
+
+static Attempt *add_attempt(Follower *follower, Attempts *attempts, Attempt attempt, const char *doubt) {
+    Attempt *kept = NEW(follower->arena, Attempt);
+    *kept = attempt;
+    kept->stake = doubt ? STAKE_UNCERTAIN : STAKE_ASIDE;
+    kept->assumption = doubt ? doubt : kept->assumption;
+    PUSH(follower->arena, *attempts, kept);
+    return kept;
+}
+
+static void add_unreached(Follower *follower, const char *top_name, Prediction *prediction) {
+    StrList extensions = files_of_package(follower, top_name, "*.pyd");
+    const char *doubt = map_get(&follower->doubts.unseen_imports, top_name);
+    EACH (path, extensions)
+        if (!map_get(&follower->last_loads, *path) &&
+            finder_accepts_extension(follower->arena, follower->python, path_name(*path)))
+            add_attempt(follower, doubt ? &prediction->attempts : &prediction->unreached,
+                        python_attempt_for_file(follower->hosts, follower->python, *path), doubt);
+}
+
+// A load whose target is not known is most likely of one of the package's own DLLs, so all are tried.
+static void add_unseen_loads(Follower *follower, const char *top_name, const char *doubt,
+                             Prediction *prediction) {
+    Hosts *hosts = follower->hosts;
+    StrList dlls = files_of_package(follower, top_name, "*.dll");
+    const Package *package = python_package_providing(hosts, follower->python, top_name);
+    PackageFiles listed = package ? package_binaries(hosts, package) : (PackageFiles){0};
+    EACH (file, listed)
+        if (str_ends_with_nocase(file->path, ".dll"))
+            strings_add_unique(follower->arena, &dlls, file->path);
+    size_t tried = 0;
+    EACH (path, dlls) {
+        // Packages carry DLLs for every processor, and pick one.
+        if (loader_probe(hosts->loader, &follower->process, *path) == OUTCOME_OTHER_BITNESS ||
+            loader_probe(hosts->loader, &follower->process, *path) == OUTCOME_OTHER_PROCESSOR)
+            continue;
+        add_attempt(follower, &prediction->attempts,
+                    python_ctypes_attempt(hosts, follower->python, &follower->process, *path, NULL), doubt);
+        tried++;
+    }
+    if (tried || !str_equal(follower->doubts.blind_load, top_name))
+        return;
+    Obstacle *obstacle = NEW(follower->arena, Obstacle);
+    *obstacle = (Obstacle){.kind = OBSTACLE_UNSEEN_CODE, .stake = STAKE_UNCERTAIN, .doubt = doubt};
+    PUSH(follower->arena, prediction->obstacles, obstacle);
+}
+
+Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
+    Arena *arena = hosts->arena;
+    Follower *follower = follower_create(hosts, python, false);
+    EACH (name, names)
+        follower_import(follower, *name, true);
+
+    Prediction prediction = {.obstacles = follower->obstacles,
+                             .search_path = follower_folders(follower, follower->search_path)};
+    EACH (fault, follower->loads) {
+        // A failure that was swallowed and tried again counts only the last time.
+        const Attempt *attempt = (*fault)->attempt;
+        if (attempt->stake <= STAKE_UNCERTAIN ||
+            map_get(&follower->last_loads, attempt->request.name) == *fault)
+            PUSH(arena, prediction.attempts, (*fault)->attempt);
+    }
+    if (follower->has_stopped)
+        return prediction;
+    EACH (entry, follower->doubts.unseen_loads.entries)
+        add_unseen_loads(follower, entry->key, entry->value, &prediction);
+    prediction.late = follower->late;
+    EACH (attempt, prediction.late)
+        (*attempt)->process = follower->process;
+    Map packages = {0};
+    EACH (name, names) {
+        const char *top_name = str_copy_n(arena, *name, strcspn(*name, "."));
+        if (map_add(arena, &packages, top_name))
+            add_unreached(follower, top_name, &prediction);
+    }
+    return prediction;
+}

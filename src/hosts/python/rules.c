@@ -1,0 +1,59 @@
+#include "hosts/python/rules.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "hosts/python/packages.h"
+
+static const Table *rules(Hosts *hosts) {
+    return machine_table(hosts->machine, "python/rules.tsv");
+}
+
+// A package whose version is not known is taken to be recent.
+static bool suits_version(Hosts *hosts, const Python *python, StrList row) {
+    const char *from = table_field(rules(hosts), row, "from"),
+               *before = table_field(rules(hosts), row, "before");
+    if (!*from && !*before)
+        return true;
+    const Package *package = python_package(hosts, python, table_field(rules(hosts), row, "package"));
+    if (!package || !*package->version)
+        return !*before;
+    return str_compare_versions(package->version, from) >= 0 &&
+           (!*before || str_compare_versions(package->version, before) < 0);
+}
+
+const char *python_rule_code(Hosts *hosts, const Python *python, const char *module) {
+    Text code = {.arena = hosts->arena};
+    EACH (row, rules(hosts)->rows)
+        if (str_equal(strings_at(*row, 0), module) && suits_version(hosts, python, *row))
+            text_format(&code, "%s\n", table_field(rules(hosts), *row, "code"));
+    return code.length ? text_string(&code) : NULL;
+}
+
+bool python_has_rules(Hosts *hosts, const Python *python, const char *top_name) {
+    EACH (row, rules(hosts)->rows) {
+        const char *rest = str_after(strings_at(*row, 0), top_name);
+        if (rest && (!*rest || *rest == '.') && suits_version(hosts, python, *row))
+            return true;
+    }
+    return false;
+}
+
+static bool has_component(const char *path, const char *name, size_t length) {
+    for (const char *at = path; *(at += strcspn(at, "\\/"));)
+        if (strncmp(++at, name, length) == 0 && path_is_separator(at[length]))
+            return true;
+    return false;
+}
+
+StrList python_rule_variables(Hosts *hosts, const Python *python, const char *path) {
+    StrList variables = {0};
+    EACH (row, rules(hosts)->rows) {
+        const char *module = strings_at(*row, 0);
+        if (python->minor < 8 || !has_component(path, module, strcspn(module, ".")))
+            continue;
+        StrList names = str_split(hosts->arena, table_field(rules(hosts), *row, "variables"), ' ');
+        EACH (name, names)
+            strings_add_unique(hosts->arena, &variables, *name);
+    }
+    return variables;
+}
