@@ -1,6 +1,7 @@
 // dllwhy check: files and folders.
 #include "base/path.h"
 #include "commands/commands.h"
+#include "diagnose/python_environment.h"
 #include "hosts/python.h"
 
 enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000 };
@@ -69,6 +70,23 @@ bool examine_folder(Job *job, const char *folder) {
     return true;
 }
 
+// The interpreter whose whole environment the folder is, or NULL.
+static const Python *environment_at(Job *job, const char *folder) {
+    const Python *python = python_owning(job->diagnosis->hosts, path_join(job->arena, folder, "python.exe"));
+    bool is_whole = python && (str_equal_nocase(folder, python->prefix) ||
+                               strings_contain_nocase(python->site_folders, folder));
+    return is_whole ? python : NULL;
+}
+
+static bool examine_target_folder(Job *job, const char *folder) {
+    if (!examine_folder(job, folder))
+        return false;
+    const Python *python = environment_at(job, folder);
+    if (python)
+        audit_python_environment(job->diagnosis, python);
+    return true;
+}
+
 void run_check(Job *job) {
     if (names_archives(job->options)) {
         check_archives(job);
@@ -78,7 +96,7 @@ void run_check(Job *job) {
     const char *path = NULL;
     EACH (target, targets) {
         path = machine_resolve_argument(job->machine, *target);
-        if (!(machine_has_folder(job->machine, path) ? examine_folder(job, path)
+        if (!(machine_has_folder(job->machine, path) ? examine_target_folder(job, path)
                                                      : examine_named_file(job, path)))
             return;
     }

@@ -4,6 +4,7 @@
 #include "commands/job.h"
 
 void run_check(Job *job);
+void run_import(Job *job);
 void run_tree(Job *job);
 void run_info(Job *job);
 void run_which(Job *job);

@@ -1,6 +1,7 @@
 // What every diagnosing command does once all is examined.
 #include "commands/commands.h"
 #include "diagnose/companions.h"
+#include "diagnose/python_packages.h"
 #include "doctor/causes.h"
 
 static size_t count_modules(const Diagnosis *diagnosis) {
@@ -65,6 +66,7 @@ void job_conclude(Job *job, const char *subject) {
     causes_below_missing_dlls(diagnosis);
     causes_in_gpu_fit(diagnosis);
     causes_in_variables(diagnosis);
+    owners_name(diagnosis);
 
     apply_strictness(job);
     findings_sort(job->arena, &diagnosis->findings);

@@ -13,6 +13,7 @@ static const OptionSpec OPTIONS[OPTION_COUNT] = {
     [OPTION_SEARCH] = {"search", .takes_value = true, .repeats = true},
     [OPTION_STATIC] = {"static", .takes_value = false},
     [OPTION_TIMEOUT] = {"timeout", .takes_value = true, .commands = "import doctor devices"},
+    [OPTION_OBSERVATION] = {"observation", .takes_value = true, .commands = "import"},
     [OPTION_SAVE] = {"save", .takes_value = true,
                      .commands = "check import run explain doctor devices tree which info"},
     [OPTION_STRICT] = {"strict", .commands = "check"},

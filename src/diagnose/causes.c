@@ -10,7 +10,7 @@ Finding *finding_for_dependency(Arena *arena, const Attempt *attempt, const Depe
     Finding *finding = finding_create(arena, NULL, SEVERITY_ERROR, path_name(dependency->name), NULL);
     finding->attempt = attempt;
     finding->dependency = dependency;
-    if (attempt->caller)
+    if (attempt->caller && attempt->call != CALL_PYTHON_IMPORT)
         PUSH(arena, finding->needed_by, path_name(attempt->caller));
     strings_extend(arena, &finding->needed_by, module_chain(arena, dependency->importer));
     if (dependency->kind == DEPENDENCY_FORWARDER)

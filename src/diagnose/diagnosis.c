@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "diagnose/causes.h"
 #include "diagnose/observations.h"
+#include "diagnose/python_builds.h"
 
 Diagnosis *diagnosis_create(Machine *machine, HostChoice choice, StrList search_folders) {
     Diagnosis *diagnosis = NEW(machine->arena, Diagnosis);
@@ -13,17 +14,6 @@ Diagnosis *diagnosis_create(Machine *machine, HostChoice choice, StrList search_
                              .hosts = hosts_create(machine, loader, choice),
                              .search_folders = search_folders};
     return diagnosis;
-}
-
-static void weigh_stake(Finding *finding, Stake stake) {
-    if (stake == STAKE_UNCERTAIN && finding->severity == SEVERITY_ERROR)
-        finding->leaves_doubt = true;
-    if (stake == STAKE_ASIDE || stake == STAKE_PROBE)
-        finding->leaves_doubt = false;
-    if (stake == STAKE_PROBE)
-        finding->severity = SEVERITY_NOTE;
-    else if (stake != STAKE_FATAL && finding->severity == SEVERITY_ERROR)
-        finding->severity = SEVERITY_WARNING;
 }
 
 static void add_other_user(Arena *arena, Finding *finding, const Attempt *attempt) {
@@ -44,7 +34,7 @@ static Finding *record(Diagnosis *diagnosis, Finding *finding) {
     const Attempt *attempt = finding->attempt;
     if (attempt->observed == OBSERVED_SUCCESS)
         weigh_observed_success(diagnosis, finding);
-    weigh_stake(finding, attempt->stake);
+    finding_weigh_stake(arena, finding, attempt->stake, attempt->doubt);
     if (attempt->assumption && finding->severity == SEVERITY_ERROR && finding->copies.count)
         finding_add_evidence(arena, finding, "assumed", attempt->assumption);
 
@@ -101,6 +91,12 @@ const Load *diagnose_attempt(Diagnosis *diagnosis, const Attempt *attempt) {
     const Load *load = loader_load(diagnosis->loader, &kept->process, kept->request);
     PUSH(arena, diagnosis->examined, (Examined){kept, load});
 
+    // Whatever else an extension for another Python lacks is beside the point.
+    Finding *misfit = explain_other_python(diagnosis, kept, load);
+    if (misfit) {
+        record(diagnosis, misfit);
+        return load;
+    }
     explain_faults(diagnosis, kept, load);
     EACH (module, load->modules) {
         EACH (dependency, (*module)->dependencies) {

@@ -17,6 +17,26 @@ void finding_add_fix(Arena *arena, Finding *finding, Fix fix) {
     PUSH(arena, finding->fixes, fix);
 }
 
+void finding_add_first_fix(Arena *arena, Finding *finding, Fix fix) {
+    PUSH(arena, finding->fixes, fix);
+    memmove(finding->fixes.items + 1, finding->fixes.items, (finding->fixes.count - 1) * sizeof fix);
+    finding->fixes.items[0] = fix;
+}
+
+void finding_weigh_stake(Arena *arena, Finding *finding, Stake stake, const char *doubt) {
+    if (stake == STAKE_UNCERTAIN && finding->severity == SEVERITY_ERROR) {
+        finding->leaves_doubt = true;
+        if (doubt)
+            finding_add_evidence(arena, finding, "unsure", doubt);
+    }
+    if (stake == STAKE_ASIDE || stake == STAKE_PROBE)
+        finding->leaves_doubt = false;
+    if (stake == STAKE_PROBE)
+        finding->severity = SEVERITY_NOTE;
+    else if (stake != STAKE_FATAL && finding->severity == SEVERITY_ERROR)
+        finding->severity = SEVERITY_WARNING;
+}
+
 const char *finding_group_key(Arena *arena, const Finding *finding) {
     return finding->group ? str_format(arena, "%d|%s|%s", finding->severity, finding->code, finding->group)
                           : NULL;

@@ -29,6 +29,7 @@ typedef struct Attempt {
     const struct Python *python; // The interpreter that this process is, or NULL.
     const char *caller;          // The module that made the call, or NULL.
     const char *assumption;      // A sentence on what was taken for granted, shown with a fault; or NULL.
+    const char *doubt;           // For STAKE_UNCERTAIN, a sentence on what is not known; or NULL.
     // Set for a library that was met in a folder and whose real user is unknown. A DLL that exists below
     // this folder is probably at hand when it is loaded.
     const char *bundle;

@@ -72,9 +72,12 @@ static const Fault *load_that_brought(const Follower *follower, const char *path
     return NULL;
 }
 
+static const char *leaf_name(Arena *arena, const char *path) {
+    return str_copy_n(arena, path_name(path), strcspn(path_name(path), "."));
+}
+
 static const Fault *import_extension(Follower *follower, const char *package, const char *path) {
-    const char *name = path_name(path);
-    const char *leaf = str_copy_n(follower->arena, name, strcspn(name, "."));
+    const char *leaf = leaf_name(follower->arena, path);
     if (!map_get(&follower->last_loads, path) && python_is_module_name(leaf))
         follower_import(follower, *package ? str_format(follower->arena, "%s.%s", package, leaf) : leaf,
                         false);
@@ -98,7 +101,7 @@ static void import_siblings(Follower *follower, const char *package, const char 
 static Attempt attempt_of_fault(const Fault *fault) {
     Attempt attempt = *fault->attempt;
     attempt.stake = fault->doubt ? STAKE_UNCERTAIN : STAKE_FATAL;
-    attempt.assumption = fault->doubt;
+    attempt.doubt = fault->doubt;
     attempt.caller = NULL;
     return attempt;
 }
@@ -143,6 +146,24 @@ static Attempt attempt_in_package(Follower *follower, const char *package, const
     return attempt;
 }
 
+// Some packages carry an extension for every Python, of which each takes its own.
+static bool is_spare_build(Hosts *hosts, const Python *python, const char *path) {
+    Arena *arena = hosts->arena;
+    const char *name = path_name(path);
+    if (!str_ends_with_nocase(name, ".pyd") || finder_accepts_extension(arena, python, name))
+        return false;
+    return finder_locate(hosts, python, STRINGS(arena, path_parent(arena, path)), leaf_name(arena, path))
+        .file;
+}
+
+const char *python_module_of_file(Hosts *hosts, const Python *python, const char *path) {
+    const char *folder = path_parent(hosts->arena, path), *leaf = leaf_name(hosts->arena, path);
+    const char *package = package_name(hosts->arena, import_root(hosts, python, folder), folder);
+    if (str_ends_with_nocase(path, ".dll") || str_equal(leaf, "__init__") || !python_is_module_name(leaf))
+        return package;
+    return *package ? str_format(hosts->arena, "%s.%s", package, leaf) : leaf;
+}
+
 Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *path) {
     Arena *arena = hosts->arena;
     python = python ? python : python_assume_for(hosts, path);
@@ -158,8 +179,8 @@ Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *
     bool is_findable = found && path_within(folder, found);
     Attempt attempt =
         attempt_in_package(follower_for(hosts, python, is_findable ? "" : root, top_name), package, path);
-    if (!attempt.assumption)
-        attempt.assumption = python_import_attempt(hosts, python, &started->process, path).assumption;
+    if (is_spare_build(hosts, python, path))
+        attempt.stake = STAKE_PROBE;
     return attempt;
 }
 

@@ -40,7 +40,7 @@ static Attempt *add_attempt(Follower *follower, Attempts *attempts, Attempt atte
     Attempt *kept = NEW(follower->arena, Attempt);
     *kept = attempt;
     kept->stake = doubt ? STAKE_UNCERTAIN : STAKE_ASIDE;
-    kept->assumption = doubt ? doubt : kept->assumption;
+    kept->doubt = doubt;
     PUSH(follower->arena, *attempts, kept);
     return kept;
 }

@@ -39,6 +39,8 @@ typedef struct Prediction {
 Prediction python_predict(Hosts *hosts, const Python *python, StrList names);
 // The file or folder that `import NAME` would find for a top-level name, or NULL. Runs through no package.
 const char *python_locate(Hosts *hosts, const Python *python, const char *name);
+// The module that a file is, or else the package that it lies in; "" when it is neither.
+const char *python_module_of_file(Hosts *hosts, const Python *python, const char *path);
 // The process once start-up is over: after the .pth files.
 Process python_started_process(Hosts *hosts, const Python *python);
 // True for identifiers joined by dots.

@@ -82,11 +82,8 @@ Process python_bare_process(Hosts *hosts, const Python *python) {
 static Attempt new_attempt(Hosts *hosts, const Python *python, const Process *process, CallKind call) {
     Attempt attempt = {.process = process_copy(hosts->arena, process), .call = call, .python = python};
     if (python->is_assumed)
-        attempt.assumption =
-            str_format(hosts->arena,
-                       "No interpreter was named, so a Python %s from python.org was assumed; name yours "
-                       "with --python",
-                       python->version);
+        attempt.assumption = str_format(hosts->arena, "a Python %s from python.org; name yours with --python",
+                                        python->version);
     return attempt;
 }
 

@@ -38,6 +38,15 @@ bool python_has_rules(Hosts *hosts, const Python *python, const char *top_name) 
     return false;
 }
 
+bool python_has_late_loads(Hosts *hosts, const char *module) {
+    const char *top_name = str_copy_n(hosts->arena, module, strcspn(module, "."));
+    EACH (row, rules(hosts)->rows)
+        if (str_equal(strings_at(*row, 0), top_name) &&
+            strstr(table_field(rules(hosts), *row, "code"), "load_later"))
+            return true;
+    return false;
+}
+
 static bool has_component(const char *path, const char *name, size_t length) {
     for (const char *at = path; *(at += strcspn(at, "\\/"));)
         if (strncmp(++at, name, length) == 0 && path_is_separator(at[length]))

@@ -8,7 +8,7 @@
 #include "hosts/python/source/outline.h"
 
 static const char UNDECIDED[] =
-    "Whether the import gets this far depends on a condition that only running it can settle";
+    "whether the import gets this far depends on a condition that only running it can settle";
 
 bool follower_goes_on(Follower *follower, size_t cost) {
     follower->work += follower->nesting > FOLLOW_MAX_NESTING ? FOLLOW_MAX_WORK : cost;
@@ -17,7 +17,7 @@ bool follower_goes_on(Follower *follower, size_t cost) {
         *limit =
             (Obstacle){.kind = OBSTACLE_UNSEEN_CODE,
                        .stake = STAKE_UNCERTAIN,
-                       .doubt = "The code that this import runs is too long or too deeply nested to follow"};
+                       .doubt = "the code that this import runs is too long or too deeply nested to follow"};
         PUSH(follower->arena, follower->obstacles, limit);
         follower->has_stopped = true;
     }
@@ -29,7 +29,7 @@ static void escape_load(Follower *follower, Fault *fault, bool is_unsure) {
     if (is_unsure && !doubt)
         doubt = UNDECIDED;
     fault->attempt->stake = doubt ? STAKE_UNCERTAIN : STAKE_FATAL;
-    fault->attempt->assumption = doubt ? doubt : fault->attempt->assumption;
+    fault->attempt->doubt = doubt;
     // The rest is followed as if the load had worked, so that later faults show and this one's echoes do not.
     if (!is_unsure && !follower->examines_one_file)
         process_commit(follower->arena, &follower->process, fault->load);

@@ -173,7 +173,7 @@ void follower_load(Follower *follower, Attempt attempt, const uint32_t *retry_fl
 // imports.c
 // NULL when it is not found. `is_asked` is for a name that the user gave.
 Imported *follower_import(Follower *follower, const char *name, bool is_asked);
-void run_import(Follower *follower, StrList fields);
+void run_plain_import(Follower *follower, StrList fields);
 void run_from_import(Follower *follower, StrList fields);
 // Such as "..util" seen from a package; NULL when it climbs too far.
 const char *absolute_module_name(Arena *arena, const char *name, const char *package);

@@ -226,7 +226,7 @@ static void report_absence(Follower *follower, const char *name, const Imported 
                             ? follower_resolve(follower, parent->folders->items[0])
                             : parent->file;
         if (!is_certain && (parent->is_extension || follower->doubts.has_module_tricks))
-            obstacle.doubt = "The package may make that module as it runs";
+            obstacle.doubt = "the package may make that module as it runs";
     }
     follower_obstruct(follower, demand >= DEMAND_SIBLING ? "ImportError" : "ModuleNotFoundError", obstacle);
 }
@@ -289,7 +289,7 @@ static const char *split_alias(Arena *arena, const char *field, const char **ali
     return blank ? str_copy_n(arena, field, (size_t)(blank - field)) : field;
 }
 
-void run_import(Follower *follower, StrList fields) {
+void run_plain_import(Follower *follower, StrList fields) {
     EACH (field, fields) {
         const char *alias = NULL, *name = split_alias(follower->arena, *field, &alias);
         if (!python_is_module_name(name))

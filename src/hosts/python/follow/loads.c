@@ -2,14 +2,12 @@
 #include "hosts/python/follow/follower.h"
 
 #include "base/path.h"
+#include "hosts/python/packages.h"
 
 enum { LOAD_COST = 2000, ERROR_NOT_FOUND = 126 };
 
-// Why code that was not followed might let this load find what it lacks; or NULL.
-static const char *doubt_about(Follower *follower, const Attempt *attempt, const Load *load) {
+static const char *standing_doubt(Follower *follower, const Attempt *attempt) {
     const Doubts *doubts = &follower->doubts;
-    if (load->root->outcome != OUTCOME_FOUND && path_has_separator(attempt->request.name))
-        return NULL;
     if (doubts->folders || doubts->preloads)
         return doubts->folders ? doubts->folders : doubts->preloads;
     EACH (function, doubts->registering)
@@ -19,6 +17,26 @@ static const char *doubt_about(Follower *follower, const Attempt *attempt, const
                               "whether that is used",
                               (*function)->module->file);
     return attempt->request.flags & LOAD_SEARCH_ANY ? NULL : doubts->path;
+}
+
+static bool was_lost(Follower *follower, const char *name) {
+    PackageFiles listed = python_listed_binaries(follower->hosts, follower->python, name);
+    EACH (file, listed)
+        if (machine_file(follower->hosts->machine, file->path).kind != FILE_ABSENT)
+            return false;
+    return listed.count;
+}
+
+// Why code that was not followed might let this load find what it lacks; or NULL.
+static const char *doubt_about(Follower *follower, const Attempt *attempt, const Load *load) {
+    const char *doubt = standing_doubt(follower, attempt);
+    if (!doubt || (load->root->outcome != OUTCOME_FOUND && path_has_separator(attempt->request.name)))
+        return NULL;
+    EACH (fault, load->faults)
+        if ((*fault)->outcome == OUTCOME_ABSENT && dependency_error(*fault) &&
+            was_lost(follower, (*fault)->name))
+            return NULL;
+    return doubt;
 }
 
 // NAME.libs beside the package and .libs inside it are where wheels keep what they register or preload.
@@ -56,7 +74,7 @@ static const Load *load_with_second_chances(Follower *follower, Attempt *attempt
             return second;
         }
     }
-    if (!load_error(load) || !doubt_about(follower, attempt, load))
+    if (!load_error(load) || !standing_doubt(follower, attempt))
         return load;
     add_conventional_folders(follower, &attempt->process, attempt->request.name);
     return load_now(follower, attempt);

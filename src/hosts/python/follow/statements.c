@@ -192,7 +192,7 @@ static void run_raise(Follower *follower, const Statement *statement, bool is_un
         return;
     }
     type = *type ? type : "Exception";
-    const char *doubt = is_unconditional ? NULL : "The conditions that lead there were read, not run";
+    const char *doubt = is_unconditional ? NULL : "the conditions that lead there were read, not run";
     follower_obstruct(follower, type,
                       (Obstacle){.kind = OBSTACLE_EXCEPTION, .subject = type, .doubt = doubt});
 }
@@ -211,16 +211,22 @@ static void run_assignment(Follower *follower, const Statement *statement) {
         bind_target(follower, follower_parse(follower, statement->fields.items[i]), value);
 }
 
+// `try: NAME` is the idiom that asks whether a name exists. It is used of set-up flags and of Python 2's
+// names.
+static bool asks_for_absent_name(Follower *follower, const char *name) {
+    StrList gone = STRINGS(follower->arena, "unicode", "basestring", "long", "xrange", "unichr", "raw_input");
+    return (str_matches(name, "__*SETUP__") || strings_contain(gone, name)) &&
+           !scope_find(follower->frame->scope, name);
+}
+
 static void run_expression(Follower *follower, const Statement *statement) {
-    const Expression *expression = follower_parse(follower, strings_at(statement->fields, 0));
-    // `try: NAME` is the idiom that asks whether a name exists.
-    if (expression && expression->kind == EXPRESSION_NAME &&
-        !scope_find(follower->frame->scope, expression->text)) {
-        Fault *fault = NEW(follower->arena, Fault);
-        fault->type = "NameError";
-        follower_throw(follower, fault);
+    if (!asks_for_absent_name(follower, strings_at(statement->fields, 0))) {
+        evaluate_field(follower, statement, 0);
+        return;
     }
-    evaluate_field(follower, statement, 0);
+    Fault *fault = NEW(follower->arena, Fault);
+    fault->type = "NameError";
+    follower_throw(follower, fault);
 }
 
 static Flow run_simple(Follower *follower, const Statement *statement, bool is_top_level) {
@@ -228,7 +234,7 @@ static Flow run_simple(Follower *follower, const Statement *statement, bool is_t
     if (str_equal(keyword, "from")) {
         run_from_import(follower, statement->fields);
     } else if (str_equal(keyword, "import")) {
-        run_import(follower, statement->fields);
+        run_plain_import(follower, statement->fields);
     } else if (str_equal(keyword, "=")) {
         run_assignment(follower, statement);
     } else if (str_equal(keyword, "do")) {

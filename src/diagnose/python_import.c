@@ -1,0 +1,95 @@
+#include "diagnose/python_import.h"
+
+#include "base/path.h"
+#include "diagnose/copies.h"
+#include "diagnose/python_endings.h"
+#include "diagnose/python_obstacles.h"
+#include "diagnose/python_order.h"
+#include "diagnose/python_packages.h"
+#include "hosts/python/rules.h"
+
+static void diagnose_all(Diagnosis *diagnosis, Attempts attempts) {
+    EACH (attempt, attempts)
+        diagnose_attempt(diagnosis, *attempt);
+}
+
+// A DLL that is nowhere on the machine belongs to a feature that this user does not use.
+static void diagnose_late_loads(Diagnosis *diagnosis, Attempts attempts) {
+    EACH (attempt, attempts) {
+        const char *name = (*attempt)->request.name;
+        size_t known = diagnosis->findings.count;
+        if (path_has_separator(name) || copies_locate(diagnosis, *attempt, name).count)
+            diagnose_attempt(diagnosis, *attempt);
+        for (; known < diagnosis->findings.count; known++)
+            finding_add_evidence(
+                diagnosis->arena, diagnosis->findings.items[known], "when",
+                str_format(diagnosis->arena,
+                           "not during the import: native code loads %s when it is first needed",
+                           path_name(name)));
+    }
+}
+
+static void diagnose_unreached(Diagnosis *diagnosis, Attempts attempts) {
+    size_t known = diagnosis->findings.count;
+    diagnose_all(diagnosis, attempts);
+    for (; known < diagnosis->findings.count; known++)
+        finding_add_evidence(diagnosis->arena, diagnosis->findings.items[known], "when",
+                             "only if that extension is imported, which this import was not seen to do");
+}
+
+static void look_deeper(Diagnosis *diagnosis, const Python *python, StrList names) {
+    advise_import_order(diagnosis, python, names);
+    EACH (name, names) {
+        const char *top_name = str_copy_n(diagnosis->arena, *name, strcspn(*name, "."));
+        const char *place = python_locate(diagnosis->hosts, python, top_name);
+        const Package *package = place && str_find_nocase(place, "site-packages")
+                                     ? python_package_providing(diagnosis->hosts, python, top_name)
+                                     : NULL;
+        if (package)
+            check_package_files(diagnosis, python, package);
+    }
+}
+
+void diagnose_import(Diagnosis *diagnosis, const Python *python, StrList names) {
+    Prediction prediction = python_predict(diagnosis->hosts, python, names);
+    diagnose_all(diagnosis, prediction.attempts);
+    EACH (obstacle, prediction.obstacles)
+        explain_obstacle(diagnosis, python, *obstacle, prediction.search_path);
+    // Until the import works, the rest is noise, and much of it has the same cause.
+    if (diagnosis_verdict(diagnosis) != VERDICT_FAILS) {
+        diagnose_unreached(diagnosis, prediction.unreached);
+        diagnose_late_loads(diagnosis, prediction.late);
+    }
+    look_deeper(diagnosis, python, names);
+}
+
+static void predict_late_loads(Diagnosis *diagnosis, const Python *python, StrList names,
+                               const Process *process) {
+    StrList with_late_loads = {0};
+    EACH (name, names)
+        if (python_has_late_loads(diagnosis->hosts, *name))
+            PUSH(diagnosis->arena, with_late_loads, *name);
+    Attempts late = with_late_loads.count ? python_predict(diagnosis->hosts, python, with_late_loads).late
+                                          : (Attempts){0};
+    EACH (attempt, late)
+        (*attempt)->process = *process;
+    diagnose_late_loads(diagnosis, late);
+}
+
+void diagnose_observed_import(Diagnosis *diagnosis, const Python *python, StrList names, Rows record) {
+    ObservedImport observed = python_read_record(diagnosis->hosts, python, record);
+    EACH (attempt, observed.attempts) {
+        size_t known = diagnosis->findings.count;
+        diagnose_attempt(diagnosis, *attempt);
+        for (; (*attempt)->stake == STAKE_ASIDE && known < diagnosis->findings.count; known++)
+            finding_add_evidence(diagnosis->arena, diagnosis->findings.items[known], "observed",
+                                 "this load failed, and the package went on without it");
+    }
+    if (!observed.has_finished)
+        explain_early_end(diagnosis, python, &observed);
+    else if (observed.exceptions.count && !observed.has_fatal_load)
+        explain_exception(diagnosis, python, names, &observed);
+    else if (!observed.exceptions.count)
+        predict_late_loads(diagnosis, python, names, &observed.process);
+    look_deeper(diagnosis, python, names);
+}
