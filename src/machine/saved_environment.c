@@ -2,6 +2,10 @@
 
 #include "base/path.h"
 
+bool key_holds_variables(const char *key) {
+    return str_ends_with_nocase(key, "Environment");
+}
+
 // Plain values come first, so that expandable ones can refer to them.
 static Environment apply_key(Machine *machine, Environment environment, const char *key_path,
                              bool extends_path) {

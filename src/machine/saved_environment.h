@@ -6,6 +6,9 @@
 #define SYSTEM_ENVIRONMENT_KEY "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Environment"
 #define USER_ENVIRONMENT_KEY "HKCU\\Environment"
 
+// True for those two, and for the user's "Volatile Environment".
+bool key_holds_variables(const char *key);
+
 // `start` with the machine's and then the user's variables applied and expanded. PATH is the machine's
 // followed by the user's.
 Environment machine_saved_environment(Machine *machine, Environment start);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "knowledge/loading_variables.h"
+#include "machine/saved_environment.h"
 #include "snapshot/names.h"
 
 // Past this many names (a log that lists a server's users), the rest share one stand-in.
@@ -141,7 +142,7 @@ static void learn_answers(Redactor *redactor, const Machine *machine) {
                 redactor_learn(redactor, path_join(redactor->arena, folder, item->name));
     }
     EACH (entry, machine->keys.entries) {
-        bool holds_variables = str_ends_with_nocase(entry->key, "Environment");
+        bool holds_variables = key_holds_variables(entry->key);
         EACH (value, ((const RegistryKey *)entry->value)->values) {
             if (holds_variables && value->text)
                 learn_secret(redactor, (Variable){value->name, value->text});

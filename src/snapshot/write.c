@@ -47,10 +47,6 @@ static void gather_answers(Arena *arena, Machine *all, const Machine *machine) {
     }
 }
 
-static bool holds_variables(const char *key) {
-    return str_equal_nocase(key, SYSTEM_ENVIRONMENT_KEY) || str_equal_nocase(key, USER_ENVIRONMENT_KEY);
-}
-
 static bool is_env_option(StrList option) {
     return str_equal(strings_at(option, 0), "env");
 }
@@ -73,7 +69,7 @@ static void keep_referenced_variables(Writer *writer) {
         PUSH(arena, all, *variable);
     EACH (entry, writer->answers.keys.entries)
         EACH (value, ((const RegistryKey *)entry->value)->values)
-            if (value->text && holds_variables(entry->key))
+            if (value->text && key_holds_variables(entry->key))
                 PUSH(arena, all, (Variable){value->name, value->text});
     for (size_t before = 0; before < writer->variables.kept.count;) {
         before = writer->variables.kept.count;
@@ -163,7 +159,7 @@ static void put_key(const Writer *writer, JsonNode item, const char *path, const
         return;
     JsonNode values = node_add_array(item, "values");
     EACH (value, key->values) {
-        if (holds_variables(path)
+        if (key_holds_variables(path)
                 ? !variable_bears_on_loading(&writer->variables, value->name)
                 : !path_has_separator(value->name) && variable_is_secret(&writer->variables, value->name))
             continue;

@@ -13,7 +13,8 @@ typedef struct Bundled {
 static void warn(Diagnosis *diagnosis, Bundled dll, const char *reason) {
     Arena *arena = diagnosis->arena;
     const char *name = path_name(dll.member);
-    if (diagnosis_find(diagnosis, "dll-name-conflict", name) || diagnosis_find(diagnosis, "debug-runtime", name))
+    if (diagnosis_find(diagnosis, "dll-name-conflict", name) ||
+        diagnosis_find(diagnosis, "debug-runtime", name))
         return;
     Finding *finding = diagnosis_add(
         diagnosis, "dll-name-conflict", SEVERITY_WARNING, name,

@@ -162,7 +162,11 @@ def test_wheels_are_checked_together(tmp_path: Path) -> None:
 
 
 def test_a_name_that_others_use_too_is_a_warning(tmp_path: Path) -> None:
-    members: Members = {EXTENSION: extension("zlib1.dll", "own.dll"), "pkg/zlib1.dll": Dll(), "pkg/own.dll": Dll()}
+    members: Members = {
+        EXTENSION: extension("zlib1.dll", "own.dll"),
+        "pkg/zlib1.dll": Dll(),
+        "pkg/own.dll": Dll(),
+    }
     first = write_wheel(tmp_path, members)
     assert [subject for _, subject in check(first).causes("warning")] == ["zlib1.dll"]
     rival: Members = {"two/_core.pyd": extension("own.dll"), "two/own.dll": Dll(version="2.0.0.0")}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from . import replays
 from .cache import REPO, locked
 from .process import TIMEOUT, Output, execute, tool
 from .roots import SYSTEM_PATH, Place, Root
@@ -70,6 +71,7 @@ class Dllwhy:
     root: Root | None = None
     windows: bool = False
     copy: Place | None = None  # where the Windows executable is, if not in its usual place
+    replays: bool = True  # whether each diagnosis also saves a snapshot, which must replay to the same result
 
     def __call__(
         self,
@@ -83,6 +85,9 @@ class Dllwhy:
     ) -> Result:
         """`env` and `cwd` are dllwhy's own. `path` goes in front of the examined machine's PATH."""
         texts = [str(argument) for argument in arguments]
+        snapshot = replays.file_for(texts) if self.replays else None
+        if snapshot:
+            texts[1:1] = ["--save", f"Z:{snapshot}" if self.windows else str(snapshot)]
         if self.windows:
             assert isinstance(self.root, Wine)
             assert not isinstance(cwd, Path), "the Windows executable starts in a Place"
@@ -111,6 +116,8 @@ class Dllwhy:
             )
         result = Result(**vars(output))
         _check_contract(texts, result)
+        if snapshot and result.status != 2:
+            replays.check(result, snapshot, Dllwhy()("replay", snapshot, "--json"))
         return result
 
     def executable(self) -> Path | Place:
