@@ -16,7 +16,7 @@ static JsonNode member_of(FolderWriter *writer, const char *folder, const char *
     JsonNode entry = {arena, map_get(&writer->entries, folder)};
     if (!entry.value) {
         entry = node_add_object(writer->array, NULL);
-        field_put_text(entry, "path", writer->redactor, folder);
+        node_add_string(entry, "path", redact_known(writer->redactor, folder));
         map_put(arena, &writer->entries, folder, entry.value);
     }
     JsonNode member = {arena, json_object_get(entry.value, key)};
@@ -25,7 +25,8 @@ static JsonNode member_of(FolderWriter *writer, const char *folder, const char *
 
 // A name is redacted in its place, since that is what makes it a user's.
 static const char *name_in(const FolderWriter *writer, const char *folder, const char *name) {
-    return *name ? path_name(redact(writer->redactor, path_join(writer->array.arena, folder, name))) : name;
+    return *name ? path_name(redact_known(writer->redactor, path_join(writer->array.arena, folder, name)))
+                 : name;
 }
 
 static void put_file(FolderWriter *writer, const char *path, FileInfo info) {

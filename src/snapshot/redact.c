@@ -132,14 +132,23 @@ static void learn_software(Redactor *redactor, const Machine *machine) {
 }
 
 static void learn_answers(Redactor *redactor, const Machine *machine) {
+    // What is not there was only looked for, as is C:\Users\pyvenv.cfg on the way up from a file.
     EACH (entry, machine->files.entries)
+        if (((const FileInfo *)entry->value)->kind != FILE_ABSENT)
+            redactor_learn(redactor, entry->key);
+    EACH (entry, machine->images.entries) {
+        const PeImage *image = ((const Image *)entry->value)->pe;
+        if (!image)
+            continue;
         redactor_learn(redactor, entry->key);
+        EACH (import, image->imports)
+            redactor_learn(redactor, import->dll);
+    }
     EACH (entry, machine->listings.entries) {
         const char *folder = str_copy_n(redactor->arena, entry->key, strcspn(entry->key, "|"));
-        redactor_learn(redactor, folder);
         EACH (item, *(const FolderEntries *)entry->value)
-            if (item->is_folder)
-                redactor_learn(redactor, path_join(redactor->arena, folder, item->name));
+            redactor_learn(redactor,
+                           item->is_folder ? path_join(redactor->arena, folder, item->name) : folder);
     }
     EACH (entry, machine->keys.entries) {
         bool holds_variables = key_holds_variables(entry->key);
@@ -216,18 +225,22 @@ static Names names_past_the_limit(Redactor *redactor, const char *text) {
     return names;
 }
 
-const char *redact(Redactor *redactor, const char *text) {
+const char *redact_known(Redactor *redactor, const char *text) {
     if (!text)
         return NULL;
     EACH (secret, redactor->secrets)
         if (strstr(text, *secret))
             text = str_replace(redactor->arena, text, *secret, "HIDDEN");
-    redactor_learn(redactor, text);
     text = replace_names(redactor->arena, &redactor->names, text);
     if (redactor->names.count < MOST_NAMES)
         return text;
     Names others = names_past_the_limit(redactor, text);
     return replace_names(redactor->arena, &others, text);
+}
+
+const char *redact(Redactor *redactor, const char *text) {
+    redactor_learn(redactor, text);
+    return redact_known(redactor, text);
 }
 
 const char *redact_variable(Redactor *redactor, Variable variable) {

@@ -15,5 +15,7 @@ void redactor_learn(Redactor *redactor, const char *text);
 void redactor_learn_variables(Redactor *redactor, Environment environment);
 // For a path or a sentence. Learns from it first. NULL stays NULL.
 const char *redact(Redactor *redactor, const char *text);
-// The same for a variable's value; that of USERNAME and its kin is always replaced.
+// Without learning, for a path that dllwhy made up itself.
+const char *redact_known(Redactor *redactor, const char *text);
+// As `redact`, for a variable's value; that of USERNAME and its kin is always replaced.
 const char *redact_variable(Redactor *redactor, Variable variable);

@@ -143,7 +143,7 @@ static void put_images(const Writer *writer) {
     EACH (entry, images.entries) {
         const KeptImage *kept = entry->value;
         JsonNode item = node_add_object(array, NULL);
-        field_put_text(item, "path", writer->redactor, entry->key);
+        node_add_string(item, "path", redact_known(writer->redactor, entry->key));
         field_put_word(item, "access", access_words, kept->image.access);
         field_put_flag(item, "exports_trimmed", kept->lacks_exports);
         if (kept->image.pe)
@@ -188,7 +188,7 @@ static void put_facts(const Writer *writer) {
         size_t length = strcspn(entry->key, "|");
         JsonNode item = node_add_object(array, NULL);
         node_add_string(item, "topic", str_copy_n(writer->arena, entry->key, length));
-        field_put_text(item, "subject", writer->redactor, entry->key + length + 1);
+        node_add_string(item, "subject", redact_known(writer->redactor, entry->key + length + 1));
         field_put_word(item, "access", access_words, facts->access);
         field_put_rows(item, "rows", writer->redactor, facts->rows);
     }
