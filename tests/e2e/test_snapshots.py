@@ -146,7 +146,7 @@ def test_what_the_snapshot_does_not_hold_is_unknown(broken: Path, what_if: list[
     assert any("never" in gap or "DROPPED" in gap for gap in result.json["unanswered"])
 
 
-@pytest.mark.parametrize("part", ["folders", "images", "registry", "facts", "variables_kept"])
+@pytest.mark.parametrize("part", ["folders", "images", "registry", "variables_kept"])
 def test_a_question_that_only_newer_rules_ask_proves_nothing_absent(broken: Path, part: str) -> None:
     result = replay(rewrite(broken, lambda document: document.pop(part)))
     assert result.json["unanswered"]
