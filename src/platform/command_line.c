@@ -36,6 +36,44 @@ const char *command_line_join(Arena *arena, StrList arguments) {
     return text_string(&line);
 }
 
+const char *command_line_after_program(const char *line) {
+    for (bool quoted = false; *line && (quoted || !strchr(" \t", *line)); line++)
+        quoted ^= *line == '"';
+    return line;
+}
+
+// By the C runtime's rules: backslashes are special only before a quote.
+static const char *take_argument(Arena *arena, const char **cursor) {
+    Text argument = {.arena = arena};
+    const char *at = *cursor;
+    for (bool quoted = false; *at && (quoted || !strchr(" \t", *at));) {
+        size_t backslashes = strspn(at, "\\");
+        if (at[backslashes] != '"') {
+            size_t plain = backslashes ? backslashes : 1;
+            text_add_n(&argument, at, plain);
+            at += plain;
+            continue;
+        }
+        text_add_n(&argument, at, backslashes / 2);
+        at += backslashes + 1;
+        bool is_doubled = backslashes % 2 == 0 && quoted && *at == '"';
+        if (backslashes % 2 || is_doubled)
+            text_add_char(&argument, '"');
+        else
+            quoted = !quoted;
+        at += is_doubled;
+    }
+    *cursor = at;
+    return text_string(&argument);
+}
+
+StrList command_line_split(Arena *arena, const char *arguments) {
+    StrList words = {0};
+    while (*(arguments += strspn(arguments, " \t")))
+        PUSH(arena, words, take_argument(arena, &arguments));
+    return words;
+}
+
 bool command_line_is_batch(const char *program) {
     return str_ends_with_nocase(program, ".bat") || str_ends_with_nocase(program, ".cmd");
 }

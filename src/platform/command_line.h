@@ -5,6 +5,10 @@
 
 // The string that the C runtime cuts into exactly these arguments. The program comes first.
 const char *command_line_join(Arena *arena, StrList arguments);
+// What follows the program's name, in which a backslash never escapes a quote.
+const char *command_line_after_program(const char *line);
+// Cuts that part as the C runtime does.
+StrList command_line_split(Arena *arena, const char *arguments);
 
 // True for a .bat or .cmd file, which only cmd.exe can run.
 bool command_line_is_batch(const char *program);

@@ -13,7 +13,10 @@ def child(wine, scratch):
     scratch.fill({"child.exe": built("windows", "drivers/child").read_bytes(), "a b/puppet.exe": puppet()})
 
     def run(*arguments, program="a b/puppet.exe", limit=0, input_size=0):
-        output = wine.run(scratch / "child.exe", limit, input_size, scratch, scratch / program, *arguments)
+        # Wine hands its own standard error to every process, so a pipe would wait for the last of them.
+        output = wine.run(
+            scratch / "child.exe", limit, input_size, scratch, scratch / program, *arguments, pipes=False
+        )
         result = json.loads(output.raw)
         return result | {"lines": result["output"].splitlines()}
 

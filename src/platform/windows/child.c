@@ -2,70 +2,39 @@
 
 #include "platform/child_output.h"
 #include "platform/exit_status.h"
+#include "platform/windows/pipe.h"
 #include "platform/windows/spawn.h"
 #include "platform/windows/wide.h"
 
 enum { INPUT_STREAM, OUTPUT_STREAM, ERROR_STREAM };
-enum { CHUNK_SIZE = 64 * 1024, LONGEST_PATH = 32768, TERMINATION_WAIT_MS = 5000 };
-
-// A pipe that is open has one transfer under way.
-typedef struct Pipe {
-    HANDLE ours, theirs;
-    OVERLAPPED transfer;
-    bool is_busy, is_input;
-    Bytes unsent;
-    Text received;
-    char chunk[CHUNK_SIZE];
-} Pipe;
+enum { LONGEST_PATH = 32768, TERMINATION_WAIT_MS = 5000 };
 
 typedef struct Child {
     HANDLE process; // NULL unless it is running.
     HANDLE job;
     Pipe pipes[SPAWN_STREAMS];
+    Text written[SPAWN_STREAMS];
 } Child;
 
-static void start_transfer(Pipe *pipe) {
-    DWORD size = (DWORD)bytes_head(pipe->unsent, CHUNK_SIZE).size;
-    if (pipe->is_input && !size) {
-        spawn_close(&pipe->ours);
-        return;
-    }
-    BOOL done = pipe->is_input ? WriteFile(pipe->ours, pipe->unsent.data, size, NULL, &pipe->transfer)
-                               : ReadFile(pipe->ours, pipe->chunk, CHUNK_SIZE, NULL, &pipe->transfer);
-    pipe->is_busy = done || GetLastError() == ERROR_IO_PENDING;
-    if (!pipe->is_busy)
-        spawn_close(&pipe->ours);
-}
-
-// Waits for the transfer and gives its size. One that failed or was cancelled moved nothing.
-static DWORD await_transfer(Pipe *pipe) {
-    DWORD size = 0;
-    if (pipe->is_busy && !GetOverlappedResult(pipe->ours, &pipe->transfer, &size, TRUE))
-        size = 0;
-    pipe->is_busy = false;
-    return size;
-}
-
-static DWORD finish_transfer(Pipe *pipe) {
-    DWORD size = await_transfer(pipe);
-    if (pipe->is_input)
-        pipe->unsent = bytes_from(pipe->unsent, size);
-    else
-        child_output_add(&pipe->received, pipe->chunk, size);
+static DWORD finish_transfer(Child *child, int stream) {
+    DWORD size = pipe_await(&child->pipes[stream]);
+    if (stream != INPUT_STREAM)
+        child_output_add(&child->written[stream], (const char *)child->pipes[stream].chunk, size);
     return size;
 }
 
 // Takes only what is waiting now: a grandchild may go on writing for ever.
-static Bytes drain(Pipe *pipe) {
+static Bytes drain(Child *child, int stream) {
+    Pipe *pipe = &child->pipes[stream];
     DWORD waiting = 0;
     if (pipe->is_busy) {
         CancelIo(pipe->ours);
-        finish_transfer(pipe);
+        finish_transfer(child, stream);
         PeekNamedPipe(pipe->ours, NULL, 0, NULL, &waiting, NULL);
     }
-    for (DWORD taken = 0; taken < waiting && pipe->ours; taken += finish_transfer(pipe))
-        start_transfer(pipe);
-    return child_output_bytes(&pipe->received);
+    for (DWORD taken = 0; taken < waiting && pipe->ours; taken += finish_transfer(child, stream))
+        pipe_begin(pipe);
+    return child_output_bytes(&child->written[stream]);
 }
 
 static void end_child(Child *child) {
@@ -81,14 +50,8 @@ static void release_child(void *resource) {
     Child *child = resource;
     end_child(child);
     spawn_close(&child->job);
-    for (Pipe *pipe = child->pipes; pipe < child->pipes + SPAWN_STREAMS; pipe++) {
-        if (pipe->is_busy)
-            CancelIo(pipe->ours);
-        await_transfer(pipe);
-        spawn_close(&pipe->ours);
-        spawn_close(&pipe->theirs);
-        spawn_close(&pipe->transfer.hEvent);
-    }
+    for (int stream = 0; stream < SPAWN_STREAMS; stream++)
+        pipe_close(&child->pipes[stream]);
 }
 
 static void limit_job(HANDLE job, DWORD flags) {
@@ -101,13 +64,10 @@ static DWORD start(Arena *arena, Child *child, const ChildRequest *request) {
     Spawn spawn = {request->arguments, .environment = request->environment,
                    .working_folder = request->working_folder, .flags = CREATE_SUSPENDED, .is_hidden = true};
     for (int stream = 0; stream < SPAWN_STREAMS; stream++) {
-        Pipe *pipe = &child->pipes[stream];
-        pipe->transfer.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-        DWORD error = pipe->transfer.hEvent ? spawn_open_pipe(pipe->is_input, &pipe->ours, &pipe->theirs)
-                                            : GetLastError();
+        DWORD error = pipe_open(&child->pipes[stream]);
         if (error)
             return error;
-        spawn.streams[stream] = pipe->theirs;
+        spawn.streams[stream] = child->pipes[stream].theirs;
     }
     PROCESS_INFORMATION started;
     DWORD error = spawn_process(arena, &spawn, &started);
@@ -120,7 +80,7 @@ static DWORD start(Arena *arena, Child *child, const ChildRequest *request) {
     ResumeThread(started.hThread);
     for (int stream = 0; stream < SPAWN_STREAMS; stream++) {
         spawn_close(&child->pipes[stream].theirs);
-        start_transfer(&child->pipes[stream]);
+        pipe_begin(&child->pipes[stream]);
     }
     return 0;
 }
@@ -138,10 +98,10 @@ static bool await_exit(Child *child, uint32_t limit_ms) {
             WaitForMultipleObjects(count, waits, FALSE, limit_ms ? limit_ms - (DWORD)spent : INFINITE);
         if (woken == WAIT_OBJECT_0 || woken == WAIT_FAILED)
             return woken == WAIT_OBJECT_0;
-        for (Pipe *pipe = child->pipes; pipe < child->pipes + SPAWN_STREAMS; pipe++)
-            if (pipe->is_busy && WaitForSingleObject(pipe->transfer.hEvent, 0) == WAIT_OBJECT_0) {
-                finish_transfer(pipe);
-                start_transfer(pipe);
+        for (int stream = 0; stream < SPAWN_STREAMS; stream++)
+            if (pipe_is_ready(&child->pipes[stream])) {
+                finish_transfer(child, stream);
+                pipe_begin(&child->pipes[stream]);
             }
     }
     return false;
@@ -164,7 +124,7 @@ ChildResult platform_run_child(Arena *arena, const ChildRequest *request) {
     Child *child = NEW(scratch, Child);
     child->pipes[INPUT_STREAM].is_input = true;
     child->pipes[INPUT_STREAM].unsent = request->input;
-    child->pipes[OUTPUT_STREAM].received.arena = child->pipes[ERROR_STREAM].received.arena = arena;
+    child->written[OUTPUT_STREAM].arena = child->written[ERROR_STREAM].arena = arena;
     arena_own(scratch, release_child, child);
 
     ChildResult result = {CHILD_TIMED_OUT};
@@ -174,8 +134,8 @@ ChildResult platform_run_child(Arena *arena, const ChildRequest *request) {
     else if (await_exit(child, request->time_limit_ms))
         result = let_go(arena, child);
     end_child(child);
-    result.output = drain(&child->pipes[OUTPUT_STREAM]);
-    result.errors = drain(&child->pipes[ERROR_STREAM]);
+    result.output = drain(child, OUTPUT_STREAM);
+    result.errors = drain(child, ERROR_STREAM);
     arena_destroy(handles);
     return result;
 }

@@ -1,7 +1,7 @@
 #include "platform/console.h"
 
-#include "base/text.h"
-#include "base/unicode.h"
+#include "base/bytes.h"
+#include "platform/command_line.h"
 #include "platform/windows/wide.h"
 
 static HANDLE handle_of(Stream stream) {
@@ -11,45 +11,10 @@ static HANDLE handle_of(Stream stream) {
     return GetStdHandle(ids[stream]);
 }
 
-static const char *skip_program_name(const char *line) {
-    for (bool quoted = false; *line && (quoted || !strchr(" \t", *line)); line++)
-        quoted ^= *line == '"';
-    return line;
-}
-
-// By the C runtime's rules: backslashes are special only before a quote.
-static const char *take_argument(Arena *arena, const char **cursor) {
-    Text argument = {.arena = arena};
-    const char *at = *cursor;
-    for (bool quoted = false; *at && (quoted || !strchr(" \t", *at));) {
-        size_t backslashes = strspn(at, "\\");
-        if (at[backslashes] != '"') {
-            size_t plain = backslashes ? backslashes : 1;
-            text_add_n(&argument, at, plain);
-            at += plain;
-            continue;
-        }
-        text_add_n(&argument, at, backslashes / 2);
-        at += backslashes + 1;
-        bool is_doubled = backslashes % 2 == 0 && quoted && *at == '"';
-        if (backslashes % 2 || is_doubled)
-            text_add_char(&argument, '"');
-        else
-            quoted = !quoted;
-        at += is_doubled;
-    }
-    *cursor = at;
-    return text_string(&argument);
-}
-
 // argv is in the ANSI code page, and CommandLineToArgvW would load the whole of shell32.
 StrList platform_arguments(Arena *arena, int argc, char **argv) {
     (void)argc, (void)argv;
-    StrList arguments = {0};
-    const char *cursor = skip_program_name(wide_to(arena, GetCommandLineW()));
-    while (*(cursor += strspn(cursor, " \t")))
-        PUSH(arena, arguments, take_argument(arena, &cursor));
-    return arguments;
+    return command_line_split(arena, command_line_after_program(wide_to(arena, GetCommandLineW())));
 }
 
 bool platform_is_terminal(Stream stream) {

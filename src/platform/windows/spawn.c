@@ -1,12 +1,8 @@
 #include "platform/windows/spawn.h"
 
-#include <stdio.h>
-
 #include "base/text.h"
 #include "platform/command_line.h"
 #include "platform/windows/wide.h"
-
-enum { PIPE_BUFFER_SIZE = 64 * 1024 };
 
 static int compare_names(const void *a, const void *b) {
     return str_compare_nocase(((const Variable *)a)->name, ((const Variable *)b)->name);
@@ -28,10 +24,10 @@ static wchar_t *environment_block(Arena *arena, Environment environment) {
     return block.items;
 }
 
-static const char *system_shell(Arena *arena) {
+const char *spawn_system_folder(Arena *arena) {
     wchar_t folder[MAX_PATH] = {0};
     GetSystemDirectoryW(folder, MAX_PATH);
-    return str_format(arena, "%s\\cmd.exe", wide_to(arena, folder));
+    return wide_to(arena, folder);
 }
 
 // An inheritable copy, or NULL.
@@ -75,7 +71,7 @@ static DWORD create(Arena *scratch, const Spawn *spawn, PROCESS_INFORMATION *sta
     if (command_line_is_batch(program)) {
         if (GetFileAttributesW(wide_path(scratch, program)) == INVALID_FILE_ATTRIBUTES)
             return GetLastError();
-        program = system_shell(scratch);
+        program = str_format(scratch, "%s\\cmd.exe", spawn_system_folder(scratch));
         line = command_line_for_batch(scratch, program, spawn->arguments);
     }
     if (!line)
@@ -128,26 +124,18 @@ DWORD spawn_process(Arena *arena, const Spawn *spawn, PROCESS_INFORMATION *start
     return error;
 }
 
-DWORD spawn_open_pipe(bool child_reads, HANDLE *ours, HANDLE *theirs) {
-    LUID unique;
-    if (!AllocateLocallyUniqueId(&unique))
-        return GetLastError();
-    char name[80];
-    snprintf(name, sizeof name, "\\\\.\\pipe\\dllwhy-%lu-%lx-%lx", GetCurrentProcessId(),
-             (unsigned long)unique.HighPart, unique.LowPart);
-    DWORD direction = child_reads ? PIPE_ACCESS_OUTBOUND : PIPE_ACCESS_INBOUND;
-    HANDLE server =
-        CreateNamedPipeA(name, direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
-                         PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_BUFFER_SIZE, PIPE_BUFFER_SIZE, 0, NULL);
-    if (server == INVALID_HANDLE_VALUE)
-        return GetLastError();
-    *ours = server;
-    DWORD access = child_reads ? GENERIC_READ | FILE_WRITE_ATTRIBUTES : GENERIC_WRITE | FILE_READ_ATTRIBUTES;
-    HANDLE client = CreateFileA(name, access, 0, NULL, OPEN_EXISTING, 0, NULL);
-    if (client == INVALID_HANDLE_VALUE)
-        return GetLastError();
-    *theirs = client;
-    return 0;
+const char *spawn_line_as_typed(Arena *arena, StrList arguments) {
+    const char *own = wide_to(arena, GetCommandLineW());
+    for (const char *mark = own; (mark = strstr(mark + 1, " -- "));) {
+        const char *rest = command_line_after_program(mark + 4 + strspn(mark + 4, " \t"));
+        StrList words = command_line_split(arena, rest);
+        bool is_same = words.count + 1 == arguments.count;
+        for (size_t i = 0; is_same && i < words.count; i++)
+            is_same = str_equal(words.items[i], arguments.items[i + 1]);
+        if (is_same)
+            return str_format(arena, "\"%s\"%s", arguments.items[0], rest);
+    }
+    return NULL;
 }
 
 void spawn_close(HANDLE *handle) {

@@ -20,7 +20,9 @@ typedef struct Spawn {
 // 0 or the system's error. The process shows no error dialogs, and the arena owns its handles.
 DWORD spawn_process(Arena *arena, const Spawn *spawn, PROCESS_INFORMATION *started);
 
-// A pipe whose near end takes overlapped transfers, which anonymous pipes do not. The caller closes both.
-DWORD spawn_open_pipe(bool child_reads, HANDLE *ours, HANDLE *theirs);
+// The command line for these arguments with the quotes that they had after `--` on our own, which matter to
+// cmd.exe and to other programs that cut the line their own way. NULL when they are not there.
+const char *spawn_line_as_typed(Arena *arena, StrList arguments);
+const char *spawn_system_folder(Arena *arena);
 // Closes the handle unless it is NULL, and makes it NULL.
 void spawn_close(HANDLE *handle);
