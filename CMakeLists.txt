@@ -3,6 +3,7 @@ project(dllwhy VERSION 0.1.0 LANGUAGES C DESCRIPTION "Tells why native code will
 
 option(DLLWHY_WERROR "Treat compiler warnings as errors" ON)
 option(DLLWHY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DLLWHY_FUZZ "Build for libFuzzer (needs Clang and DLLWHY_SANITIZE)" OFF)
 option(DLLWHY_HIVEX "Read a mounted disk's registry through hivex, if it is installed" ON)
 option(DLLWHY_TESTS "Define the unit tests (needs cmocka) and the test drivers" OFF)
 

@@ -37,6 +37,12 @@ if(DLLWHY_SANITIZE)
     endif()
 endif()
 
+if(DLLWHY_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -gline-tables-only)
+    # Clang 14's ASan fails at random to start a relocatable program on recent kernels.
+    add_link_options(-fuse-ld=lld -no-pie)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND CMAKE_HOST_UNIX AND NOT CMAKE_C_COMPILER_LAUNCHER)
     # With the checkout's path kept out of the objects, several checkouts share their hits.

@@ -41,3 +41,5 @@ foreach(source IN LISTS unit_sources)
     get_filename_component(name "${source}" NAME_WE)
     add_test_program(${name} "${source}" unit unit_support)
 endforeach()
+
+include(Fuzz)

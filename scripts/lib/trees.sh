@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The build trees: build/linux, build/windows and build/sanitize.
+# The build trees: build/linux, build/windows, build/sanitize and build/fuzz.
 source scripts/lib/common.sh
 source scripts/lib/windows-libraries.sh
 
@@ -8,11 +8,12 @@ configure_tree() {
     case $1 in
     linux) ;;
     sanitize) options+=(-DCMAKE_BUILD_TYPE=Debug -DDLLWHY_SANITIZE=ON) ;;
+    fuzz) options+=(-DCMAKE_BUILD_TYPE=Debug -DDLLWHY_SANITIZE=ON -DDLLWHY_FUZZ=ON -DCMAKE_C_COMPILER=clang) ;;
     windows)
         need_windows_libraries
         options+=(--toolchain cmake/mingw-w64.cmake "-DDLLWHY_WINDOWS_LIBRARIES=$windows_libraries")
         ;;
-    *) fail "no build tree is called '$1': use linux, windows or sanitize" ;;
+    *) fail "no build tree is called '$1': use linux, windows, sanitize or fuzz" ;;
     esac
     [[ -f build/$1/build.ninja ]] || quietly cmake "${options[@]}"
 }

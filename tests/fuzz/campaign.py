@@ -1,0 +1,60 @@
+"""Runs the libFuzzer programs: briefly for the test suite, and at length for `./dev fuzz`."""
+
+import argparse
+import os
+import re
+import sys
+from pathlib import Path
+
+from support.cache import REPO, temporary_folder
+from support.process import Output, execute
+from support.runner import built
+
+from .seeds import SEEDS
+
+TARGETS = sorted(path.stem for path in (REPO / "tests/fuzz/targets").glob("*.c"))
+KEPT = REPO / "tests/fuzz/kept"  # NAME/*: the inputs that once showed a fault
+FOUND = REPO / "build/fuzz/found"
+
+
+def run(name: str, corpus: Path, *options: str, seconds: int = 0) -> Output:
+    """Starts from the seeds and the kept inputs. What reaches new code is added to `corpus`."""
+    seeds = temporary_folder()
+    for number, seed in enumerate(SEEDS[name]()):
+        (seeds / str(number)).write_bytes(seed)
+    for folder in (corpus, FOUND):
+        folder.mkdir(parents=True, exist_ok=True)
+    limits = ["-timeout=60", "-rss_limit_mb=1024", "-max_len=16384", f"-max_total_time={seconds}"]
+    folders = [corpus, seeds, *filter(Path.is_dir, [KEPT / name])]
+    return execute(
+        [built("fuzz", f"fuzz/{name}"), f"-artifact_prefix={FOUND}/{name}-", *limits, *options, *folders],
+        env={**os.environ, "UBSAN_OPTIONS": "print_stacktrace=1", "ASAN_OPTIONS": "quarantine_size_mb=32"},
+        timeout=seconds + 600,
+    )
+
+
+def last_words(output: Output) -> str:
+    """The output from its last line of progress on."""
+    starts = [match.start() for match in re.finditer(r"^#\d+\t", output.stderr, re.M)]
+    return output.stderr[starts[-1] if starts else 0 :].partition("###### Recommended dictionary")[0]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev fuzz")
+    parser.add_argument("--seconds", type=int, default=600, help="for each target")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(TARGETS))
+    arguments = parser.parse_args()
+    for name in set(arguments.names) - set(TARGETS):
+        parser.error(f"there is no tests/fuzz/targets/{name}.c")
+    status = 0
+    for name in arguments.names or TARGETS:
+        output = run(name, REPO / ".cache/fuzz" / name, seconds=max(arguments.seconds, 1))
+        print(f"{name}: {last_words(output)}", end="", flush=True)
+        if output.status:
+            print(f"Mend the fault, and move its input to {KEPT.relative_to(REPO) / name}/.")
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
