@@ -39,6 +39,10 @@ static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
     EACH (option, invocation->options)
         dllwhy_request_set(request, option->name, option->value);
     dllwhy_request_probe_with(request, platform_own_executable(arena));
+    // A report that a program reads must have standard output to itself.
+    if (str_equal(invocation->command, "run") && !str_equal(invocation->format, "text") &&
+        !invocation->output_file)
+        dllwhy_request_set(request, "output-to-stderr", NULL);
     if (platform_is_terminal(STREAM_ERROR))
         dllwhy_request_on_progress(request, progress_bar_update, NEW(arena, ProgressBar));
     dllwhy_report *report = dllwhy_run(request);

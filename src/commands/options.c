@@ -18,6 +18,7 @@ static const OptionSpec OPTIONS[OPTION_COUNT] = {
                      .commands = "check import run explain doctor devices tree which info"},
     [OPTION_STRICT] = {"strict", .commands = "check"},
     [OPTION_ALLOW] = {"allow", .takes_value = true, .repeats = true, .commands = "check"},
+    [OPTION_OUTPUT_TO_STDERR] = {"output-to-stderr", .commands = "run"},
 };
 
 const OptionSpec *option_spec(OptionId id) {

@@ -18,6 +18,7 @@ typedef enum OptionId {
     OPTION_SAVE,
     OPTION_STRICT,
     OPTION_ALLOW,
+    OPTION_OUTPUT_TO_STDERR,
     OPTION_COUNT
 } OptionId;
 

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "diagnose/causes.h"
+#include "diagnose/trace/crashes.h"
 
 void weigh_observed_success(Diagnosis *diagnosis, Finding *finding) {
     const Dependency *fault = finding->dependency;
@@ -33,6 +34,8 @@ Finding *explain_observed_failure(Diagnosis *diagnosis, const Attempt *attempt, 
     StrList row = rows_find(table->rows, str_format(arena, "%u", attempt->observed_error));
     const char *code = row.count ? table_field(table, row, "code") : "cannot-tell";
     bool is_foreseeable = !str_equal(code, "blocked-by-policy") && !str_equal(code, "out-of-commit");
+    if (attempt->initialiser && !load_error(load))
+        return explain_initialiser(diagnosis, attempt, load);
     if (is_foreseeable && (load_error(load) || has_old_runtime(diagnosis, attempt)))
         return NULL;
 

@@ -54,6 +54,8 @@ void add_report(JsonNode root, const Report *report) {
         add_comparison(node_add_object(root, "comparison"), report->comparison);
     if (report->unanswered.count)
         node_add_strings(root, "unanswered", report->unanswered);
+    if (report->trace)
+        add_trace(root, report->trace);
     if (report->search)
         add_name_search(node_add_object(root, "search"), report->search);
     if (report->backends)

@@ -13,6 +13,7 @@ void add_report(JsonNode root, const Report *report);
 void add_fix(JsonNode object, const Fix *fix);
 void add_dependency_fields(JsonNode object, const Dependency *dependency);
 void add_modules(JsonNode array, const Load *load);
+void add_trace(JsonNode root, const Trace *trace);
 void add_name_search(JsonNode object, const NameSearch *search);
 void add_file_description(JsonNode object, const FileDescription *file);
 void add_gpu_targets(JsonNode file, const GpuTargets *targets);

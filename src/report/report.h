@@ -5,6 +5,7 @@
 #include "gpu/devices.h"
 #include "gpu/targets.h"
 #include "snapshot/compare.h"
+#include "trace/trace.h"
 
 typedef enum Basis { BASIS_MODEL, BASIS_OBSERVED, BASIS_LOG } Basis;
 
@@ -40,6 +41,7 @@ typedef struct Report {
     bool shows_tree;
     const FileDescription *file;
     const NameSearch *search;
+    const Trace *trace;
     const Backends *backends;
     const Comparison *comparison;
     StrList unanswered; // What a replayed snapshot does not say.

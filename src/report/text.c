@@ -32,6 +32,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
     write_findings(&page, report->findings, report->headline);
     if (report->comparison)
         write_comparison(&page, report->comparison);
+    if (report->trace && options.is_verbose)
+        write_trace(&page, report->trace);
     if (report->context.count || report->assumptions.count)
         write_context(&page, report);
     return text_string(&page.text);

@@ -11,6 +11,7 @@ void write_fix(Page *page, const Fix *fix);
 void write_steps(Page *page, const Dependency *dependency);
 void write_tree(Page *page, const Load *load);
 void write_file_description(Page *page, const FileDescription *file);
+void write_trace(Page *page, const Trace *trace);
 void write_name_search(Page *page, const NameSearch *search);
 void write_gpu_targets(Page *page, const GpuTargets *targets);
 void write_backends(Page *page, const Backends *backends);

@@ -8,3 +8,11 @@ def puppet(imports: Imports | None = None) -> bytes:
     """The program, which cannot start without `imports`."""
     kept = [f"-Wl,-u,__imp_{symbol}" for symbols in (imports or {}).values() for symbol in symbols]
     return mingw(REPO / "tests/fixtures/puppet.c", imports=imports, flags=["-municode", *kept])
+
+
+def initialiser(code: str) -> bytes:
+    """A DLL that exports "f", and runs this C code when it is loaded."""
+    main = (
+        f"BOOL WINAPI DllMain(HINSTANCE dll, DWORD why, void *p) {{ if (why == 1) {{ {code} }} return 1; }}"
+    )
+    return mingw(f"#include <windows.h>\nint f(void) {{ return 0; }}\n{main}", dll=True)

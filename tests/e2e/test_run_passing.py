@@ -1,0 +1,110 @@
+"""A command behaves under `dllwhy run` as it does without it."""
+
+import contextlib
+import json
+import subprocess
+import time
+
+import pytest
+
+from support.pe import Dll
+from support.process import TIMEOUT
+from support.puppet import puppet
+from support.runner import Dllwhy
+
+
+@pytest.fixture
+def dllwhy(wine, scratch):
+    scratch.fill({"puppet.exe": puppet(), "a.dll": Dll(), "b.dll": Dll()})
+    return Dllwhy(wine, True)
+
+
+@pytest.fixture
+def both(dllwhy, wine, scratch):
+    """Runs the puppet bare and watched. Gives the two outputs and the report."""
+
+    def run(*verbs, **options):
+        bare = wine.run(scratch / "puppet.exe", *verbs, cwd=scratch, **options)
+        watched = dllwhy("run", "--json", "-o", "report", "--", "puppet", *verbs, cwd=scratch, **options)
+        return bare, watched, json.loads((scratch / "report").host.read_bytes())
+
+    return run
+
+
+def await_file(place):
+    deadline = time.monotonic() + TIMEOUT
+    while not place.host.exists():
+        assert time.monotonic() < deadline, f"{place} never came"
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize("pipes", [True, False], ids=["pipes", "files"])
+def test_arguments_input_and_output_pass_through(both, pipes):
+    verbs = ["say", "", "say", 'a "b" \\', "say", "--json", "say", "é&%PATH%", "flood", 100_000, "echo"]
+    bare, watched, _ = both(*verbs, stdin=b"l" * 100_000, pipes=pipes)
+    assert (watched.raw, watched.stderr) == (bare.raw, bare.stderr)
+    assert len(bare.raw) > 100_000
+
+
+def test_the_command_gets_the_chosen_variables_and_folder_and_no_debug_heap(dllwhy, scratch):
+    options = ["--env", "COLOUR=red", "--cwd", scratch]
+    result = dllwhy(
+        "run", *options, "--", "puppet", "variable", "COLOUR", "folder", "variable", "_NO_DEBUG_HEAP"
+    )
+    assert result.stdout.splitlines()[:3] == ["red", str(scratch), "1"]
+
+
+@pytest.mark.parametrize("ending", [".bat", ".cmd"])
+def test_a_batch_file_on_path(dllwhy, scratch, ending):
+    scratch.fill({f"my tools/job{ending}": f'@"{scratch}\\puppet.exe" %*\r\n'})
+    result = dllwhy("run", "--json", "--", "job", "say", "a & b", "exit", 5, path=[scratch / "my tools"])
+    assert (result.stderr, result.json["command_status"]) == ("a & b\n", 5)
+
+
+@pytest.mark.parametrize("rounds", [50, pytest.param(2500, marks=pytest.mark.slow)])
+def test_threads_that_load_and_free_dlls(both, rounds):
+    bare, watched, report = both("churn", 4, rounds, "a.dll", "b.dll")
+    assert watched.stdout == bare.stdout == f"{4 * rounds} loads\n"
+    (process,) = report["processes"]
+    assert {load["name"]: load["count"] for load in process["loads"][1:]} == dict.fromkeys(
+        ["a.dll", "b.dll"], 2 * rounds
+    )
+
+
+@pytest.mark.parametrize("size", [20, pytest.param(200, marks=pytest.mark.slow)])
+def test_a_tree_of_processes(both, size):
+    bare, watched, report = both("tree", size)
+    assert sorted(watched.stdout.splitlines()) == sorted(bare.stdout.splitlines())
+    assert report["command_status"] == bare.status == size
+    assert sum(process["count"] for process in report["processes"]) == size + 1
+    assert len(report["processes"]) < 15
+
+
+@pytest.mark.parametrize("meanwhile", ["await go", "churn 4 400 a.dll b.dll await go"], ids=["idle", "busy"])
+def test_a_child_that_lingers_neither_holds_dllwhy_up_nor_dies(dllwhy, scratch, meanwhile):
+    server = f"puppet hold ready {meanwhile} load a.dll flood 500000 hold done"
+    # Wine hands its own standard error to every process, so a pipe would wait for the last of them.
+    result = dllwhy(
+        "run", "--json", "--", "puppet", "start", server, "await", "ready", cwd=scratch, pipes=False
+    )
+    assert result.verdict == "loads"
+    assert [process["status"] for process in result.json["processes"]] == [0, None]
+    (scratch / "go").write(b"")
+    await_file(scratch / "done")
+
+
+def test_killing_dllwhy_leaves_nothing_suspended(dllwhy, wine, scratch):
+    child = "puppet hold child churn 4 1000000 a.dll b.dll"
+    command = wine.command(dllwhy.executable(), "run", "--", "puppet", "hold", "parent", "run", child)
+    nowhere = subprocess.DEVNULL
+    streams = {"stdin": nowhere, "stdout": nowhere, "stderr": nowhere}
+    with subprocess.Popen(command, env=wine.environment(), cwd=scratch.host, **streams) as process:
+        with contextlib.ExitStack() as stack:
+            stack.callback(process.kill)
+            await_file(scratch / "child")
+    assert (
+        wine.run(
+            scratch / "puppet.exe", "await-release", "child", "await-release", "parent", cwd=scratch
+        ).status
+        == 0
+    )
