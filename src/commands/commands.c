@@ -4,6 +4,7 @@ static const Command COMMANDS[] = {
     {"check", 1, SIZE_MAX, "a program, a DLL or a folder", run_check},
     {"import", 1, SIZE_MAX, "the name of a module", run_import},
     {"run", 1, SIZE_MAX, "a command after --", run_run},
+    {"doctor", 0, 1, "at most one topic", run_doctor},
     {"tree", 1, 1, "one program or DLL", run_tree},
     {"info", 1, 1, "one program or DLL", run_info},
     {"which", 1, 1, "the name of one DLL", run_which},

@@ -6,6 +6,7 @@
 void run_check(Job *job);
 void run_import(Job *job);
 void run_run(Job *job);
+void run_doctor(Job *job);
 void run_tree(Job *job);
 void run_info(Job *job);
 void run_which(Job *job);

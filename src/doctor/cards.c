@@ -24,13 +24,13 @@ static Finding *no_card(const Survey *survey, const Adapters *adapters, const ch
     finding_add_fix(arena, finding,
                     (Fix){.summary = str_format(arena,
                                                 "Use a machine with an %s card, or a build of the software "
-                                                "that does not need one",
+                                                "that does not need one.",
                                                 maker)});
     if (!survey->machine->profile.is_wine)
         finding_add_fix(arena, finding,
                         (Fix){.summary =
                                   "If it should have one: a laptop's power-saving mode or the firmware's "
-                                  "settings can switch a card off"});
+                                  "settings can switch a card off."});
     return finding;
 }
 
@@ -40,7 +40,7 @@ static Finding *no_driver(const Survey *survey, const Adapters *adapters, const 
     Machine *machine = survey->machine;
     const char *maker = vendor_fact(machine, card->vendor, "name");
     const char *place = vendor_fact(machine, card->vendor, "drivers");
-    const char *cure = str_format(arena, "Install the card's driver from %s, then restart Windows",
+    const char *cure = str_format(arena, "Install the card's driver from %s, then restart Windows.",
                                   *place ? place : "its maker");
     const char *message =
         str_format(arena, "The %s card has no driver, and %s comes with the driver", maker, dll);
@@ -52,7 +52,7 @@ static Finding *no_driver(const Survey *survey, const Adapters *adapters, const 
         message = str_format(arena, "The %s card's driver is incomplete: it lacks %s", maker, dll);
     } else if (card->driver == DRIVER_UNKNOWN) {
         message = str_format(arena, "Wine sees the %s card, but has no driver that supplies %s", maker, dll);
-        cure = "Run the software on Windows, or its Linux build on this computer";
+        cure = "Run the software on Windows, or its Linux build on this computer.";
     }
     Finding *finding = finding_create(arena, "gpu-driver-missing", SEVERITY_ERROR, dll, message);
     finding_add_evidence(arena, finding, "card", adapter_describe(machine, card));

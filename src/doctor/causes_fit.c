@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "doctor/cards.h"
+#include "doctor/hip.h"
 #include "doctor/packages.h"
 #include "doctor/sycl.h"
 #include "doctor/target_fit.h"
@@ -19,6 +20,7 @@ typedef struct GpuUse {
     StrList cuda_binaries, hip_binaries, sycl_binaries;
     const char *cuda_driver; // The nvcuda.dll that was found.
     const char *sycl_runtime;
+    const Module *drivers_hip; // The HIP runtime, when it is the one in the Windows folder.
 } GpuUse;
 
 // A cheap first test, so that other software never has the catalogue read.
@@ -69,6 +71,10 @@ static GpuUse find_use(const Diagnosis *diagnosis) {
             continue;
         EACH (module, examined->load->modules) {
             note_library(&use, examined->attempt, path_name((*module)->path), (*module)->path);
+            if ((*module)->is_system && str_after_nocase(path_name((*module)->path), "amdhip64")) {
+                use.drivers_hip = *module;
+                use.hip_attempt = examined->attempt;
+            }
             if (!(*module)->is_system && (*module)->image)
                 note_code(&use, examined->attempt, *module);
         }
@@ -189,6 +195,8 @@ void causes_in_gpu_fit(Diagnosis *diagnosis) {
         Survey survey = survey_of_attempt(diagnosis, use.hip_attempt);
         targets_check_amd(&survey, *path, SEVERITY_WARNING);
     }
+    if (use.drivers_hip)
+        hip_check_runtime(diagnosis, use.hip_attempt, use.drivers_hip);
     if (use.sycl_runtime)
         check_sycl(diagnosis, &use);
 }

@@ -82,12 +82,12 @@ static void explain_driver_symbol(const Survey *survey, Finding *finding, const 
                          "it has every function");
     finding_add_fix(arena, finding,
                     (Fix){.summary = "Update the display driver, or get a build of the software for an older "
-                                     "version of this interface"});
+                                     "version of this interface."});
     if (*entry->conda)
         finding_add_fix(arena, finding,
                         (Fix){.summary = str_format(arena,
                                                     "Or give the software another loader: put the %s of "
-                                                    "conda-forge's %s beside the file that needs it",
+                                                    "conda-forge's %s beside the file that needs it.",
                                                     finding->subject, entry->conda)});
 }
 
@@ -106,6 +106,34 @@ static void blame_torch(const Survey *survey, Finding *finding) {
         (*other)->code = "dll-missing";
         packages_blame_cpu_only_torch(survey, *other, user);
         (*other)->is_root_cause = str_equal(entries.items[0].product.id, "torch-cuda");
+    }
+}
+
+// torch's C++ interface changes with every release.
+static void advise_matching_torch(const Survey *survey, Finding *finding) {
+    Product torch;
+    catalogue_product(survey->machine, "torch", &torch);
+    finding->fixes.count = 0;
+    finding_add_fix(survey->arena, finding, (Fix){.summary = torch.advice});
+    finding_add_fix(survey->arena, finding,
+                    (Fix){.summary = "Or get the extension's build for the torch that is installed."});
+}
+
+// Installing CUDA's libraries is no step towards anything on a machine that has no card for them.
+static void withdraw_toolkit_advice(Diagnosis *diagnosis) {
+    const Finding *cause = diagnosis_find(diagnosis, "gpu-absent", CUDA_DRIVER_DLL);
+    if (!cause || cause->severity != SEVERITY_ERROR)
+        return;
+    EACH (entry, diagnosis->findings) {
+        Finding *finding = *entry;
+        if (!str_equal(finding->code, "dll-missing") && !str_equal(finding->code, "dll-other-version"))
+            continue;
+        CatalogueEntries entries = catalogue_find(diagnosis->machine, finding->subject);
+        if (!entries.count || !str_equal(entries.items[0].product.vendor, "nvidia"))
+            continue;
+        finding->fixes.count = 0;
+        finding_add_fix(diagnosis->arena, finding,
+                        (Fix){.summary = "Installing it is of no use without the card."});
     }
 }
 
@@ -130,5 +158,8 @@ void causes_below_missing_dlls(Diagnosis *diagnosis) {
             explain_driver_symbol(&survey, finding, entries.items);
         else if (is_absent && str_equal(product->id, "torch-cuda") && packages_cpu_only_torch(&survey))
             blame_torch(&survey, finding);
+        else if (!is_absent && str_after(product->id, "torch"))
+            advise_matching_torch(&survey, finding);
     }
+    withdraw_toolkit_advice(diagnosis);
 }

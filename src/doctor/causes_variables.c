@@ -60,7 +60,7 @@ static void offer_other_toolkit(const Survey *survey, Finding *symptom, const Va
                          str_format(arena, "The package looks where %s says, which is %s", places->name,
                                     places->process ? places->process : "not set"));
     Fix fix = variable_fix(
-        arena, str_format(arena, "Or let %s name %s", places->name, toolkit_title(arena, toolkit)),
+        arena, str_format(arena, "Or let %s name %s.", places->name, toolkit_title(arena, toolkit)),
         (VariableChange){.name = places->name, .value = toolkit->root});
     // Other software may rely on the present value, so this is for the user to choose.
     fix.variable = NULL;

@@ -76,6 +76,7 @@ static void make_check(Runner *runner, const char *kind, const char *arguments, 
                    .severity = weight == WEIGHT_REQUIRED || (weight == WEIGHT_ASKED && is_named)
                                    ? SEVERITY_ERROR
                                    : SEVERITY_WARNING,
+                   .is_overview = !is_named,
                    .is_wanted = is_named && weight != WEIGHT_ADVISORY};
     for (size_t i = 1; i < words.count; i++)
         PUSH(arena, check.rest, words.items[i]);

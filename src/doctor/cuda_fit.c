@@ -86,7 +86,7 @@ static bool is_driver_below(const Survey *survey, const CudaHardware *hardware, 
 Fix cuda_driver_update_fix(const Survey *survey, const char *wanted) {
     return (Fix){.summary =
                      str_format(survey->arena,
-                                "Update NVIDIA's driver%s%s, from %s. Another toolkit does not replace it",
+                                "Update NVIDIA's driver%s%s, from %s. Another toolkit does not replace it.",
                                 wanted ? " to at least " : "", wanted ? wanted : "",
                                 vendor_fact(survey->machine, "nvidia", "drivers"))};
 }
@@ -185,7 +185,7 @@ Finding *cuda_check_old_cards(const Survey *survey, const CudaHardware *hardware
         return NULL;
     const CudaCard *card = hardware->cards.items;
     return add_unsuited(survey, card, user, severity, "no longer supports",
-                        str_format(survey->arena, "Use CUDA %s or older, and software that was built for it",
+                        str_format(survey->arena, "Use CUDA %s or older, and software that was built for it.",
                                    capability_fact(survey->machine, card->capability, "last")));
 }
 
@@ -197,6 +197,6 @@ Finding *cuda_check_new_cards(const Survey *survey, const CudaHardware *hardware
     return add_unsuited(survey, card, user, severity, "is too old to compile for",
                         str_format(survey->arena,
                                    "Install CUDA %s or newer. Until then, the card runs only code for older "
-                                   "cards that includes PTX, or is of its own generation",
+                                   "cards that includes PTX, or is of its own generation.",
                                    cuda_first_release_for(survey->machine, card->capability)));
 }

@@ -105,12 +105,12 @@ Finding *host_compiler_check(const Survey *survey, const Toolkit *cuda, const To
         path_add_first_fixes(survey, finding, path_parent(arena, other->compiler));
     } else if (toolset->msc_ver < host_compiler_range(survey, cuda).lowest) {
         finding_add_fix(arena, finding,
-                        (Fix){.summary = "Install a newer Visual Studio, in the range above"});
+                        (Fix){.summary = "Install a newer Visual Studio, in the range above."});
     } else {
         finding_add_fix(arena, finding,
                         (Fix){.summary =
                                   "Install a newer CUDA toolkit, or add an older MSVC toolset in the Visual "
-                                  "Studio Installer, under Individual components"});
+                                  "Studio Installer, under Individual components."});
     }
     return finding;
 }

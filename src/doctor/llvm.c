@@ -7,6 +7,8 @@
 
 #define LINK_SHARED "LLVM_LINK_SHARED"
 
+#define UNSET_ADVICE "Unset " LINK_SHARED ", then build again."
+
 static const char *find_config(const Survey *survey) {
     const char *named = variable_meant(survey, "LLVM_CONFIG");
     if (!named)
@@ -93,7 +95,7 @@ Finding *llvm_check_link_mode(const Survey *survey, const Llvm *llvm, Severity s
                          variable_homes_text(arena, change.homes, change.cargo_config));
     if (llvm->config)
         finding_add_evidence(arena, finding, "LLVM", llvm->config);
-    variable_add_fixes(arena, finding, "Unset " LINK_SHARED ", then build again", change);
+    variable_add_fixes(arena, finding, UNSET_ADVICE, change);
     return finding;
 }
 
@@ -101,14 +103,14 @@ Finding *llvm_add_link_mode_advice(Diagnosis *diagnosis, const char *version) {
     Arena *arena = diagnosis->arena;
     Finding *finding = add_link_mode_finding(diagnosis, version, SEVERITY_ERROR);
     VariableChange change = {.name = LINK_SHARED, .edit = VARIABLE_REMOVE, .homes = HOME_PROCESS};
-    Fix unset = variable_fix(arena, "Unset " LINK_SHARED ", then build again", change);
+    Fix unset = variable_fix(arena, UNSET_ADVICE, change);
     // It is another machine's variable: there is nothing here for --fix to change.
     unset.variable = NULL;
     finding_add_fix(arena, finding, unset);
     finding_add_fix(
         arena, finding,
         (Fix){.summary = "It may also be saved, or stand in Cargo's [env] table. This finds it, when run "
-                         "in the project's folder",
+                         "in the project's folder.",
               .command = "dllwhy doctor rust-cuda"});
     return finding;
 }

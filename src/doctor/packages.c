@@ -30,7 +30,7 @@ Finding *packages_note_harmless_warning(const Survey *survey, const char *name) 
                                     last, variable, tool));
     finding_add_fix(
         arena, finding,
-        (Fix){.summary = str_format(arena, "Nothing is needed. To silence it, update %s, or set %s to %s",
+        (Fix){.summary = str_format(arena, "Nothing is needed. To silence it, update %s, or set %s to %s.",
                                     name, variable, path_parent(arena, path_parent(arena, tool)))});
     return finding;
 }

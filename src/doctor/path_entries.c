@@ -86,8 +86,8 @@ static Finding *report_entry(const Survey *survey, const Entry *entry, Severity 
     if (exists)
         finding_add_evidence(arena, finding, "should be", entry->folder);
     finding_add_evidence(arena, finding, "set in", variable_homes_text(arena, change.homes, NULL));
-    const char *summary = exists ? str_format(arena, "Put %s on PATH as it stands here", entry->folder)
-                                 : str_format(arena, "Remove %s from PATH", entry->text);
+    const char *summary = exists ? "Put the folder on PATH, written plainly."
+                                 : str_format(arena, "Remove %s from PATH.", entry->text);
     variable_add_fixes(arena, finding, summary, change);
     return finding;
 }
@@ -167,6 +167,5 @@ void path_add_first_fixes(const Survey *survey, Finding *finding, const char *fo
     EACH (entry, of_machine)
         if (str_equal_nocase(entry->folder, folder))
             change.homes = HOME_PROCESS | HOME_MACHINE;
-    variable_add_fixes(survey->arena, finding, str_format(survey->arena, "Put %s first on PATH", folder),
-                       change);
+    variable_add_fixes(survey->arena, finding, "Put this folder first on PATH.", change);
 }

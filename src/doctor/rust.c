@@ -43,7 +43,8 @@ static Rows extract_toolchain_choice(Arena *arena, Arena *scratch, Bytes content
         PUSH(arena, kept, STRINGS(arena, "toolchain.channel", str_copy(arena, text)));
     Rows all = toml_read(scratch, text);
     EACH (row, all)
-        if (str_after(row->items[0], "toolchain.") || str_after(row->items[0], "overrides."))
+        if (str_after(row->items[0], "toolchain.") || str_after(row->items[0], "overrides.") ||
+            str_equal(row->items[0], "default_toolchain"))
             PUSH(arena, kept, copy_row(arena, *row));
     return kept;
 }
@@ -137,6 +138,15 @@ const char *rustup_home(const Survey *survey) {
     return tool_home(survey, "RUSTUP_HOME", ".rustup");
 }
 
+static Rows rustup_settings(const Survey *survey) {
+    const char *home = rustup_home(survey);
+    if (!home)
+        return (Rows){0};
+    return machine_extract(survey->machine, path_join(survey->arena, home, "settings.toml"),
+                           &choice_extractor)
+        .rows;
+}
+
 // In rustup's order: the variable, then the nearest override or file.
 static RustToolchain choose_toolchain(const Survey *survey, Rows settings) {
     const char *forced = environment_get(survey->environment, "RUSTUP_TOOLCHAIN");
@@ -164,11 +174,7 @@ static RustToolchain choose_toolchain(const Survey *survey, Rows settings) {
 RustToolchain rust_toolchain(const Survey *survey, const char *unpinned) {
     Arena *arena = survey->arena;
     const char *home = rustup_home(survey);
-    Rows settings = {0};
-    if (home)
-        settings =
-            machine_extract(survey->machine, path_join(arena, home, "settings.toml"), &choice_extractor).rows;
-    RustToolchain toolchain = choose_toolchain(survey, settings);
+    RustToolchain toolchain = choose_toolchain(survey, rustup_settings(survey));
     if (!toolchain.channel)
         toolchain.channel = unpinned;
     if (!home)
@@ -189,6 +195,15 @@ RustToolchain rust_toolchain(const Survey *survey, const char *unpinned) {
         toolchain.components = rows.count ? rows.items[0] : (StrList){0};
     }
     return toolchain;
+}
+
+Arch rust_host_arch(const Survey *survey) {
+    const char *usual = setting(rustup_settings(survey), "default_toolchain");
+    const char *folder = usual ? rust_toolchain(survey, usual).folder : NULL;
+    const char *compiler = folder ? path_join(survey->arena, folder, "bin\\rustc.exe")
+                                  : survey_find_on_path(survey, "rustc.exe");
+    const PeImage *image = compiler ? machine_image(survey->machine, compiler).pe : NULL;
+    return image ? image->arch : ARCH_UNKNOWN;
 }
 
 bool rust_has_component(const RustToolchain *toolchain, const char *component) {

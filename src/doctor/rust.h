@@ -26,4 +26,6 @@ StrList cargo_variable_names(const Survey *survey);
 const char *rustup_home(const Survey *survey);
 // The toolchain that Cargo would use in the working folder; `unpinned` where nothing there chooses one.
 RustToolchain rust_toolchain(const Survey *survey, const char *unpinned);
+// The processor for which build scripts are compiled here; ARCH_UNKNOWN when there is no Rust.
+Arch rust_host_arch(const Survey *survey);
 bool rust_has_component(const RustToolchain *toolchain, const char *component);

@@ -83,12 +83,13 @@ static Rows observe_tool(Machine *machine, const char *subject, void *context) {
     Arena *arena = machine->arena;
     // Asked for a toolchain that it lacks, rustup's stand-in for rustc would download it.
     Environment environment = environment_with(arena, query->survey->environment, "RUSTUP_AUTO_INSTALL", "0");
+    uint32_t limit = query->survey->probes.time_limit_ms;
     ChildResult result =
         platform_run_child(arena, &(ChildRequest){
                                       .arguments = STRINGS(arena, query->tool, query->argument),
                                       .environment = &environment,
                                       .working_folder = query->survey->working_folder,
-                                      .time_limit_ms = TOOL_TIME_LIMIT_MS,
+                                      .time_limit_ms = limit ? limit : TOOL_TIME_LIMIT_MS,
                                   });
     Rows rows = {0};
     const char *output = unicode_decode_file(arena, bytes_head(result.output, TOOL_OUTPUT_LIMIT));
@@ -110,5 +111,5 @@ const char *survey_ask_tool(const Survey *survey, const char *tool, const char *
 Backend survey_ask_backend(const Survey *survey, const char *id) {
     if (!survey->runs_tools)
         return (Backend){.id = id, .state = BACKEND_NOT_ASKED};
-    return devices_ask(survey->machine, id, (ProbeSettings){.variables = survey->environment});
+    return devices_ask(survey->machine, id, survey->probes);
 }

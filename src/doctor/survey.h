@@ -14,6 +14,7 @@ typedef struct Survey {
     const struct Python *python; // NULL when there is none.
     bool runs_tools;             // Tools may be asked and devices probed. Else only files are read.
     bool reads_cargo;            // The process is a build under Cargo, which adds variables of its own.
+    ProbeSettings probes;        // Its time limit holds for the tools too.
 } Survey;
 
 // Of the terminal that dllwhy was started from, with --env and --cwd applied. Runs no tools.

@@ -105,14 +105,14 @@ static void report_absent(SyclCheck *check, const SyclBackend *backend, const At
         str_format(arena, "its %s adapter, %s, is not installed beside the runtime", backend->name, name));
     finding_add_evidence(arena, finding, "runtime in", folder);
     StrList copies = copies_locate(survey->diagnosis, attempt, name);
-    const char *advice = str_format(arena, "Reinstall the SYCL runtime: %s is part of it", name);
+    const char *advice = str_format(arena, "Reinstall the SYCL runtime: %s is part of it.", name);
     Product product;
     if (copies.count) {
         finding_add_evidence(arena, finding, "found", copies.items[0]);
-        advice = str_format(arena, "Copy %s into %s, if both are of the same oneAPI release", copies.items[0],
-                            folder);
+        advice = str_format(arena, "Copy %s into %s, if both are of the same oneAPI release.",
+                            copies.items[0], folder);
     } else if (catalogue_product(survey->machine, backend->product, &product)) {
-        advice = str_format(arena, "%s Here, %s belongs in %s", product.advice, name, folder);
+        advice = str_format(arena, "%s Here, %s belongs in %s.", product.advice, name, folder);
     }
     finding_add_fix(arena, finding, (Fix){.summary = advice});
 }
@@ -144,7 +144,7 @@ static void report_unloadable(SyclCheck *check, const SyclBackend *backend, cons
     } else {
         finding_add_fix(
             arena, finding,
-            (Fix){.summary = "Reinstall the adapter, from the same oneAPI release as the runtime"});
+            (Fix){.summary = "Reinstall the adapter, from the same oneAPI release as the runtime."});
     }
 }
 
@@ -209,7 +209,7 @@ static const char *build_advice(const Survey *survey, const SyclBackend *backend
         if (str_equal_nocase(table_field(table, *row, "package"), subject) &&
             str_equal(table_field(table, *row, "target"), backend->target))
             setting = table_field(table, *row, "setting");
-    return str_format(survey->arena, "Build %s from source for %s (%s), with the oneAPI compiler%s", subject,
+    return str_format(survey->arena, "Build %s from source for %s (%s), with the oneAPI compiler%s.", subject,
                       backend->triple, setting, *backend->product ? " and Codeplay's plug-in" : "");
 }
 

@@ -20,7 +20,8 @@ static Finding *add_no_code(const Survey *survey, const char *path, const char *
 
 static const char *nvidia_advice(const Survey *survey, const CudaCard *card) {
     const char *first = cuda_first_release_for(survey->machine, card->capability);
-    return str_format(survey->arena, "Get a build that includes sm_%u, or compile it with nvcc -arch=sm_%u%s",
+    return str_format(survey->arena,
+                      "Get a build that includes sm_%u, or compile it with nvcc -arch=sm_%u%s.",
                       card->capability, card->capability,
                       *first ? str_format(survey->arena, " (CUDA %s or newer)", first) : "");
 }
@@ -80,6 +81,6 @@ Finding *targets_check_amd(const Survey *survey, const char *path, Severity seve
     const char *processor = adapter_target(machine, unsuited);
     return add_no_code(
         survey, path, str_format(survey->arena, "%s (%s)", unsuited->name, processor), built_for, severity,
-        str_format(survey->arena, "Get a build that includes %s, or compile it with --offload-arch=%s",
+        str_format(survey->arena, "Get a build that includes %s, or compile it with --offload-arch=%s.",
                    processor, processor));
 }

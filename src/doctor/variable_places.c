@@ -81,13 +81,13 @@ Fix variable_fix(Arena *arena, const char *summary, VariableChange change) {
 static Fix list_saving_fix(Arena *arena, const VariableChange *change, unsigned home) {
     const char *edit;
     if (change->edit == VARIABLE_ENTRY_FIRST)
-        edit = str_format(arena, "move or add %s to the top of", change->value);
+        edit = "put that folder at the top of";
     else if (change->value)
-        edit = str_format(arena, "replace %s by %s in", change->old_entry, change->value);
+        edit = "correct that entry of";
     else
-        edit = str_format(arena, "delete %s from", change->old_entry);
+        edit = "delete that entry from";
     const char *whose = home == HOME_MACHINE ? "the system's" : "your";
-    return (Fix){.summary = str_format(arena, "To keep it, %s %s %s in this dialog%s", edit, whose,
+    return (Fix){.summary = str_format(arena, "To keep it, %s %s %s in this dialog%s.", edit, whose,
                                        change->name, home == HOME_MACHINE ? ", as administrator" : ""),
                  .command = "rundll32 sysdm.cpl,EditEnvironmentVariables"};
 }
@@ -98,7 +98,7 @@ Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned hom
     bool for_machine = home == HOME_MACHINE;
     const char *name = quote_cmd(arena, change->name);
     Fix fix = {
-        .summary = str_format(arena, "%s for new terminals%s", change->value ? "Save it" : "Remove it",
+        .summary = str_format(arena, "%s for new terminals%s.", change->value ? "Save it" : "Remove it",
                               for_machine ? ", as administrator" : ""),
         .powershell = str_format(arena, "[Environment]::SetEnvironmentVariable(%s, %s, '%s')",
                                  quote_powershell(arena, change->name),
@@ -119,8 +119,9 @@ Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned hom
 
 static const char *cargo_advice(Arena *arena, const VariableChange *change) {
     if (!change->value)
-        return str_format(arena, "Delete %s from the [env] table of %s", change->name, change->cargo_config);
-    return str_format(arena, "In the [env] table of %s, write %s = \"%s\"", change->cargo_config,
+        return str_format(arena, "In %s, delete %s from the [env] table.", change->cargo_config,
+                          change->name);
+    return str_format(arena, "In %s, write %s = \"%s\" in the [env] table.", change->cargo_config,
                       change->name, str_replace(arena, change->value, "\\", "\\\\"));
 }
 

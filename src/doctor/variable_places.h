@@ -3,7 +3,7 @@
 
 #include "doctor/survey.h"
 
-#define STALE_ADVICE "Close the terminal or editor and open a new one. Or, in this one"
+#define STALE_ADVICE "Close the terminal or editor and start it again; this command mends only the open one."
 
 typedef struct VariablePlaces {
     const char *name;

@@ -6,7 +6,7 @@
 #include "machine/saved_environment.h"
 
 // How far above a subfolder such as nvvm\bin\x64 a toolkit's own folder can be.
-enum { MAX_LEVELS_UP = 3 };
+enum { MAX_LEVELS_UP = 3, MAX_REPAIRS = 3 };
 
 VariableRule variable_rule(Machine *machine, const char *name) {
     const Table *table = machine_table(machine, "doctor/variables.tsv");
@@ -162,7 +162,7 @@ static ValueVerdict judge_entry(const Survey *survey, VariableRule rule, const c
     return verdict;
 }
 
-ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char *value) {
+static ValueVerdict judge_once(const Survey *survey, VariableRule rule, const char *value) {
     // A real folder's name may hold a `;` or a `%`.
     const char *path = strpbrk(value, ";%") ? survey_resolve(survey, value) : NULL;
     if (path && survey_can_see(survey, path) && serves(survey, rule, path))
@@ -181,6 +181,18 @@ ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char 
                   count > 1 ? "holds a list of folders, but must name just one"
                             : "has a semicolon in it, which programs take for part of the name",
                   meant);
+}
+
+ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char *value) {
+    ValueVerdict verdict = judge_once(survey, rule, value);
+    // A repair can bring another flaw to light, as when a name expands to a list.
+    for (int repairs = 1; verdict.flaws.count && verdict.meant; repairs++) {
+        ValueVerdict next = judge_once(survey, rule, verdict.meant);
+        if (!next.flaws.count)
+            break;
+        verdict.meant = repairs < MAX_REPAIRS ? next.meant : NULL;
+    }
+    return verdict;
 }
 
 StrList variables_of_toolkit(const Survey *survey, const char *toolkit) {

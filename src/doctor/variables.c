@@ -113,8 +113,8 @@ static Finding *report_invalid(const Examination *exam, Severity severity) {
     finding_add_evidence(arena, finding, "set in",
                          variable_homes_text(arena, change.homes, change.cargo_config));
     const char *summary =
-        right ? str_format(arena, "Set %s to %s", places->name, right)
-              : str_format(arena, "Remove %s: nothing is installed that it could name", places->name);
+        right ? str_format(arena, "Give %s the right value.", places->name)
+              : str_format(arena, "Remove %s: nothing is installed that it could name.", places->name);
     variable_add_fixes(arena, finding, summary, change);
     return finding;
 }

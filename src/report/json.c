@@ -56,6 +56,8 @@ void add_report(JsonNode root, const Report *report) {
         node_add_strings(root, "unanswered", report->unanswered);
     if (report->trace)
         add_trace(root, report->trace);
+    if (report->checkup)
+        add_checkup(root, report->checkup);
     if (report->search)
         add_name_search(node_add_object(root, "search"), report->search);
     if (report->backends)

@@ -12,6 +12,7 @@ void add_report(JsonNode root, const Report *report);
 
 void add_fix(JsonNode object, const Fix *fix);
 void add_dependency_fields(JsonNode object, const Dependency *dependency);
+void add_checkup(JsonNode root, const struct Checkup *checkup);
 void add_modules(JsonNode array, const Load *load);
 void add_trace(JsonNode root, const Trace *trace);
 void add_name_search(JsonNode object, const NameSearch *search);

@@ -39,6 +39,7 @@ typedef struct Report {
 
     // The parts that only some commands have; NULL or false for the others.
     bool shows_tree;
+    const struct Checkup *checkup;
     const FileDescription *file;
     const NameSearch *search;
     const Trace *trace;

@@ -20,6 +20,8 @@ static void write_context(Page *page, const Report *report) {
 const char *render_text(Arena *arena, const Report *report, RenderOptions options) {
     Page page = page_create(arena, options);
     write_headline(&page, report);
+    if (report->checkup)
+        write_checks(&page, report->checkup);
     if (report->file)
         write_file_description(&page, report->file);
     if (report->search)
@@ -34,6 +36,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
         write_comparison(&page, report->comparison);
     if (report->trace && options.is_verbose)
         write_trace(&page, report->trace);
+    if (report->checkup)
+        write_remaining_steps(&page, report->checkup);
     if (report->context.count || report->assumptions.count)
         write_context(&page, report);
     return text_string(&page.text);

@@ -9,6 +9,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
 void write_findings(Page *page, Findings findings, const char *said);
 void write_fix(Page *page, const Fix *fix);
 void write_steps(Page *page, const Dependency *dependency);
+void write_checks(Page *page, const struct Checkup *checkup);
+void write_remaining_steps(Page *page, const struct Checkup *checkup);
 void write_tree(Page *page, const Load *load);
 void write_file_description(Page *page, const FileDescription *file);
 void write_trace(Page *page, const Trace *trace);

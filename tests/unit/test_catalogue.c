@@ -4,12 +4,6 @@
 #include "knowledge/loading_variables.h"
 #include "support/world.h"
 
-#define assert_row(condition, row)                                                                           \
-    do {                                                                                                     \
-        if (!(condition))                                                                                    \
-            fail_msg("row \"%s\": %s", strings_at((row), 0), #condition);                                    \
-    } while (0)
-
 static Machine *machine_of(void **state) {
     return ((World *)*state)->machine;
 }

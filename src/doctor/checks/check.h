@@ -9,6 +9,7 @@ typedef struct Check {
     StrList rest;        // The others.
     Severity severity;   // Of a fault.
     bool is_wanted;      // What is simply not installed counts as a fault.
+    bool is_overview; // No topic was named, so the machine's own section has listed toolkits and variables.
 } Check;
 
 // A line with no detail and no finding is left out: the check had nothing to look at. The runner fills in the

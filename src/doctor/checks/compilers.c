@@ -12,7 +12,7 @@ static CheckLine no_compiler(const Check *check) {
     return check_result(
         check_add_missing(
             check, COMPILER, "Visual Studio's C++ compiler is not installed",
-            "Install Visual Studio's Build Tools, with the workload \"Desktop development with C++\"",
+            "Install Visual Studio's Build Tools, with the workload \"Desktop development with C++\".",
             "winget install --exact --id Microsoft.VisualStudio.2022.BuildTools --override "
             "\"--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended\""),
         NULL);
@@ -64,7 +64,7 @@ CheckLine check_msvc_on_path(const Check *check) {
     finding_add_evidence(arena, finding, "found", toolset->compiler);
     path_add_first_fixes(survey, finding, path_parent(arena, toolset->compiler));
     finding_add_fix(arena, finding,
-                    (Fix){.summary = "Or work in Visual Studio's \"x64 Native Tools Command Prompt\""});
+                    (Fix){.summary = "Or work in Visual Studio's \"x64 Native Tools Command Prompt\"."});
     return check_result(finding, NULL);
 }
 

@@ -23,6 +23,8 @@ CheckLine check_variables(const Check *check) {
     }
     if (!names.count)
         return *check->subject ? (CheckLine){0} : check_line(CHECK_ABSENT, "none of a toolkit is set");
+    if (*check->subject && check->is_overview)
+        return (CheckLine){0};
     return check_result(gravest, str_enumerate(survey->arena, names, NAMES_SHOWN));
 }
 
@@ -67,7 +69,7 @@ CheckLine check_toolkit_named(const Check *check) {
         str_format(arena, "%s is not set, so %s is not found", name, toolkit_title(arena, toolkit)));
     finding->is_root_cause = true;
     finding_add_evidence(arena, finding, "should be", toolkit->root);
-    variable_add_fixes(arena, finding, str_format(arena, "Set %s to %s", name, toolkit->root),
+    variable_add_fixes(arena, finding, str_format(arena, "Let %s name the toolkit's folder.", name),
                        (VariableChange){.name = name, .value = toolkit->root});
     return check_result(finding, NULL);
 }
@@ -89,7 +91,7 @@ CheckLine check_tool_on_path(const Check *check) {
             check_add_missing(
                 check, tool,
                 str_format(arena, "%s was installed without %s", toolkit_title(arena, toolkit), tool),
-                "Run the toolkit's installer again, with its development components", NULL),
+                "Run the toolkit's installer again, with its development components.", NULL),
             NULL);
     Finding *finding = check_add_missing(
         check, tool, str_format(arena, "%s is installed, but not on PATH", tool), NULL, NULL);
@@ -119,8 +121,9 @@ CheckLine check_same_toolkit(const Check *check) {
     finding_add_evidence(arena, finding, "note",
                          "Toolkits can stand side by side, but one build must not mix two");
     path_add_first_fixes(survey, finding, path_join(arena, named->root, "bin"));
-    Fix other = variable_fix(arena, str_format(arena, "Or, to use %s", toolkit_title(arena, on_path)),
-                             (VariableChange){.name = named->origin, .value = on_path->root});
+    Fix other =
+        variable_fix(arena, str_format(arena, "Or, to use %s instead.", toolkit_title(arena, on_path)),
+                     (VariableChange){.name = named->origin, .value = on_path->root});
     other.variable = NULL;
     finding_add_fix(arena, finding, other);
     return check_result(finding, NULL);

@@ -81,7 +81,7 @@ static Finding *add_absent_driver(const Check *check) {
         arena, finding,
         (Fix){.summary = str_format(arena,
                                     "If the machine has an %s card, install its driver from %s. If it has "
-                                    "none, no toolkit will help",
+                                    "none, no toolkit will help.",
                                     maker, vendor_fact(survey->machine, check->subject, "drivers"))});
     return finding;
 }
@@ -145,14 +145,14 @@ CheckLine check_probe(const Check *check) {
                                      str_format(arena, "%s has no device: %s", backend.name, backend.reason));
     if (backend.library)
         finding_add_evidence(arena, finding, "library", backend.library);
-    if (backend.hidden_by)
+    if (backend.hidden_by && finds_none)
         finding_add_fix(
             arena, finding,
             variable_fix(
-                arena, str_format(arena, "Unset %s, which can hide devices", backend.hidden_by),
+                arena, str_format(arena, "Unset %s, which can hide devices.", backend.hidden_by),
                 (VariableChange){.name = backend.hidden_by, .edit = VARIABLE_REMOVE, .homes = HOME_PROCESS}));
     finding_add_fix(arena, finding,
-                    (Fix){.summary = "Restart Windows; if that does not help, reinstall the card's driver"});
+                    (Fix){.summary = "Restart Windows; if that does not help, reinstall the card's driver."});
     return check_result(finding, NULL);
 }
 

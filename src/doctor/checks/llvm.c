@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "doctor/llvm.h"
+#include "doctor/rust.h"
 #include "doctor/toolkits.h"
 #include "doctor/variable_places.h"
 #include "doctor/variable_values.h"
@@ -55,7 +56,7 @@ CheckLine check_llvm_config(const Check *check) {
         str_format(arena, "This LLVM was built without %s", str_enumerate(arena, lacking, lacking.count)),
         NULL, NULL);
     finding_add_evidence(arena, finding, "LLVM", found);
-    variable_add_fixes(arena, finding, "Let the build download an LLVM that has it",
+    variable_add_fixes(arena, finding, "Let the build download an LLVM that has it.",
                        (VariableChange){.name = "USE_PREBUILT_LLVM", .value = "1"});
     return check_result(finding, NULL);
 }
@@ -74,10 +75,25 @@ static const char *find_libclang(const Survey *survey) {
     return path;
 }
 
+static Finding *add_narrow_toolchain(const Check *check, const char *path) {
+    Arena *arena = check->survey->arena;
+    Finding *finding =
+        diagnosis_add(check->survey->diagnosis, "wrong-architecture", check->severity, path_name(path),
+                      "libclang is sound, but the Rust toolchain is 32-bit and cannot load it");
+    finding_add_evidence(arena, finding, "libclang", path);
+    finding_add_fix(arena, finding,
+                    (Fix){.summary = "Use the 64-bit toolchain.",
+                          .command = "rustup default stable-x86_64-pc-windows-msvc"});
+    return finding;
+}
+
 CheckLine check_libclang(const Check *check) {
     const char *path = find_libclang(check->survey);
     if (!path)
         return check_line(CHECK_ABSENT, "not installed; bindgen needs it");
+    const PeImage *image = machine_image(check->survey->machine, path).pe;
+    if (image && image->arch == ARCH_X64 && rust_host_arch(check->survey) == ARCH_X86)
+        return check_result(add_narrow_toolchain(check, path), NULL);
     check_load(check, path, 0);
     return check_line(CHECK_OK, path);
 }

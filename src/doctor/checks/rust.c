@@ -22,7 +22,7 @@ static CheckLine not_installed(const Check *check, const char *channel, StrList 
     Arena *arena = check->survey->arena;
     return check_result(
         check_add_missing(check, channel, message,
-                          str_format(arena, "Install the Rust toolchain %s", channel),
+                          str_format(arena, "Install the Rust toolchain %s.", channel),
                           rustup_command(arena, "toolchain install", channel, "--component ", components)),
         NULL);
 }
@@ -32,7 +32,7 @@ static CheckLine without_rustup(const Check *check) {
     const char *compiler = survey_find_on_path(survey, "rustc.exe");
     if (!compiler)
         return check_result(check_add_missing(check, "rustup", "Rust is not installed",
-                                              "Install rustup, then run this again",
+                                              "Install rustup, then run this again.",
                                               "winget install --exact --id Rustlang.Rustup"),
                             NULL);
     const char *version = survey_ask_tool(survey, compiler, "--version");
@@ -53,7 +53,7 @@ static CheckLine wrong_channel(const Check *check, const RustToolchain *toolchai
                    toolchain->channel),
         str_format(
             arena,
-            "Copy the rust-toolchain file of your Rust-CUDA version into the project; that of 0.3 names %s",
+            "Copy the rust-toolchain file of your Rust-CUDA version into the project; that of 0.3 names %s.",
             check->subject),
         NULL);
     finding_add_evidence(arena, finding, "chosen by", toolchain->chosen_by);
@@ -80,7 +80,7 @@ CheckLine check_rust_toolchain(const Check *check) {
         return check_result(check_add_missing(check, toolchain.channel,
                                               str_format(arena, "Rust %s lacks %s", toolchain.channel,
                                                          str_enumerate(arena, lacking, lacking.count)),
-                                              "Add the missing components to that toolchain",
+                                              "Add the missing components to that toolchain.",
                                               rustup_command(arena, "component add --toolchain",
                                                              toolchain.channel, "", lacking)),
                             NULL);

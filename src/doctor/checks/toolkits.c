@@ -36,6 +36,8 @@ CheckLine check_toolkits(const Check *check) {
     Toolkits toolkits = toolkits_find(survey, *check->subject ? check->subject : NULL);
     if (!toolkits.count)
         return *check->subject ? not_installed(check) : check_line(CHECK_ABSENT, "none");
+    if (*check->subject && check->is_overview)
+        return (CheckLine){0};
     StrList lines = {0};
     EACH (toolkit, toolkits)
         PUSH(survey->arena, lines, describe(survey->arena, toolkit));
@@ -61,7 +63,7 @@ CheckLine check_toolkit(const Check *check) {
             variable_rule(check->survey->machine, toolkit->origin).toolkit ? toolkit->origin : NULL;
         if (name)
             variable_add_fixes(arena, finding,
-                               str_format(arena, "Let %s name %s", name, toolkit_title(arena, other)),
+                               str_format(arena, "Let %s name %s.", name, toolkit_title(arena, other)),
                                (VariableChange){.name = name, .value = other->root});
         else
             path_add_first_fixes(check->survey, finding, path_join(arena, other->root, "bin"));
@@ -76,7 +78,7 @@ static Finding *add_incomplete(const Check *check, const Toolkit *toolkit, StrLi
         check_add_missing(check, path_name(files.items[0]),
                           str_format(arena, "%s lacks %s", toolkit_title(arena, toolkit),
                                      str_enumerate(arena, files, files.count)),
-                          "Run the toolkit's installer again, with its development components", NULL);
+                          "Run the toolkit's installer again, with its development components.", NULL);
     finding_add_evidence(arena, finding, "toolkit", toolkit->root);
     return finding;
 }

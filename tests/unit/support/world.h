@@ -21,6 +21,13 @@ int world_set_up(void **state);
 int world_tear_down(void **state);
 #define WORLD_TEST(test) cmocka_unit_test_setup_teardown(test, world_set_up, world_tear_down)
 
+// Names the row of a data table that is at fault.
+#define assert_row(condition, row)                                                                           \
+    do {                                                                                                     \
+        if (!(condition))                                                                                    \
+            fail_msg("row \"%s\": %s", strings_at((row), 0), #condition);                                    \
+    } while (0)
+
 // An x64 DLL, or a program if the path ends in .exe, which the caller may change further.
 //   imports  "a.dll b.dll:g,#7 ~late.dll"   the symbol `f` unless others follow; ~ marks a delay import
 //   exports  "f g=other.h"                  sorted; numbered from 1; = marks a forwarder

@@ -1,0 +1,67 @@
+"""The last question of IntelPython/dpctl#1930, on the real wheels: why dpctl does not see an NVIDIA card."""
+
+import pytest
+
+from support import gpu_machines as gm
+from support.pe import Dll
+from support.pythons import Python, install_python
+from support.roots import Root
+from support.runner import Dllwhy, Result
+from support.software import DPCTL
+
+ADAPTER = ("gpu-backend-missing", "ur_adapter_cuda.dll")
+TARGET = ("gpu-target-missing", "dpctl")
+
+
+def install(root: Root) -> Python:
+    return install_python(root.c / "Python").install(*DPCTL)
+
+
+def ask(
+    root: Root, python: Python, command: str = "doctor", *, windows: bool = False, on_path: bool = False
+) -> Result:
+    path = [python.prefix / "Library/bin"] if on_path else []
+    return Dllwhy(root, windows)(command, "dpctl", "--json", "--static", "--python", python.exe, path=path)
+
+
+@pytest.mark.parametrize(("command", "severity"), [("doctor", "error"), ("import", "warning")])
+def test_both_obstacles_are_reported_with_their_cures(fresh_wine, windows, command, severity):
+    gm.add_nvidia(fresh_wine)
+    python = install(fresh_wine)
+    result = ask(fresh_wine, python, command, windows=windows)
+    assert [cause for cause in result.causes(severity) if cause[0].startswith("gpu-")] == [ADAPTER, TARGET]
+    adapter = result.finding(*ADAPTER)["fixes"][0]["summary"]
+    assert "Codeplay" in adapter
+    assert rf"{python.prefix}\Library\bin" in adapter
+    assert result.finding(*TARGET)["message"].endswith("dpctl was built only for spir64")
+    assert "nvptx64-nvidia-cuda (-DDPCTL_TARGET_CUDA=ON)" in result.finding(*TARGET)["fixes"][0]["summary"]
+
+
+def test_they_are_reported_behind_the_import_that_still_fails(fresh_wine):
+    gm.add_nvidia(fresh_wine)
+    python = install_python(fresh_wine.c / "Python").user(fresh_wine.appdata / "Python").install(*DPCTL)
+    for command in "doctor", "import":
+        causes = ask(fresh_wine, python, command).causes()
+        assert causes[0] == ("dll-not-on-search-path", "sycl8.dll")
+        assert {ADAPTER, TARGET} <= set(causes)
+
+
+def test_an_adapter_that_cannot_load_is_named_with_what_it_lacks(fresh_wine):
+    gm.add_nvidia(fresh_wine)
+    python = install(fresh_wine)
+    folder = (python.prefix / "Library/bin").fill(
+        {"ur_adapter_cuda.dll": Dll(imports=["nvcuda.dll", "umf.dll"]), "umf.dll": Dll()}
+    )
+    finding = ask(fresh_wine, python).finding(*ADAPTER)
+    assert finding["message"].endswith("ur_adapter_cuda.dll cannot load, because it does not find umf.dll")
+    assert f'set "PATH={folder};%PATH%"' in [fix["command"] for fix in finding["fixes"]]
+    assert ask(fresh_wine, python, on_path=True).errors == [TARGET]
+
+
+def test_with_intel_graphics_beside_it_the_nvidia_card_is_only_a_warning(fresh_wine):
+    gm.add_nvidia(fresh_wine)
+    gm.add_card(fresh_wine, gm.INTEL_UHD)
+    result = ask(fresh_wine, install(fresh_wine))
+    assert result.status == 0
+    assert {ADAPTER, TARGET} <= set(result.causes("warning"))
+    assert "ze_loader.dll" in result.finding("gpu-backend-missing", "ur_adapter_level_zero.dll")["message"]
