@@ -77,7 +77,7 @@ Invocation parse_arguments(Arena *arena, StrList words) {
         const char *word = words.items[i];
         if (!options_ended && str_equal(word, "--"))
             options_ended = true;
-        else if (!options_ended && long_form(word)[0] == '-' && word[1])
+        else if (!options_ended && long_form(word)[0] == '-' && word[1 + strspn(word + 1, "0123456789")])
             invocation.error = take_option(arena, &invocation, words, &i);
         else
             take_word(arena, &invocation, word, !options_ended);

@@ -8,6 +8,7 @@ static const Command COMMANDS[] = {
     {"tree", 1, 1, "one program or DLL", run_tree},
     {"info", 1, 1, "one program or DLL", run_info},
     {"which", 1, 1, "the name of one DLL", run_which},
+    {"explain", 0, 1, "one log, or one finding code", run_explain},
     {"devices", 0, 0, "no argument", run_devices},
     {"replay", 1, 2, "a snapshot, or a good one and a bad one", run_replay},
 };

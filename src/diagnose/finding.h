@@ -69,10 +69,11 @@ typedef struct Finding {
     LIST(Evidence) evidence;
     LIST(Fix) fixes;
 
-    bool is_root_cause;  // Explains other findings, so it comes first among those of its severity.
-    bool leaves_doubt;   // Unless an error settles it, the verdict is `unknown`.
-    const char *group;   // Findings with the same code and group share one paragraph of the text report.
-    StrList other_users; // The paths of further examined files that meet the same fault.
+    bool is_root_cause;      // Explains other findings, so it comes first among those of its severity.
+    bool is_about_elsewhere; // From another machine's log: nothing on this one bears on it.
+    bool leaves_doubt;       // Unless an error settles it, the verdict is `unknown`.
+    const char *group;       // Findings with the same code and group share one paragraph of the text report.
+    StrList other_users;     // The paths of further examined files that meet the same fault.
 
     // For a finding that came from a load; else NULL or empty.
     const Attempt *attempt;

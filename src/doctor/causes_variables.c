@@ -106,7 +106,7 @@ void causes_in_variables(Diagnosis *diagnosis) {
     DETACH(diagnosis->arena, met);
     EACH (entry, met) {
         Finding *finding = *entry;
-        if (finding->severity == SEVERITY_NOTE)
+        if (finding->severity == SEVERITY_NOTE || finding->is_about_elsewhere)
             continue;
         bool is_bare = str_equal(finding->code, "env-var-invalid") &&
                        !(finding->fixes.count && finding->fixes.items[0].variable);

@@ -12,7 +12,7 @@ typedef struct Case {
     bool is_foreign;    // The log names files that this machine does not have.
     bool is_settled;    // It has its finding, or is only a symptom of another.
     const char *remark; // What the files here showed, when that does not explain the failure; else NULL.
-    bool loads_now;     // The fault would show in the files, and does not.
+
 } Case;
 
 typedef LIST(Case) Cases;

@@ -148,6 +148,7 @@ void case_describe(Diagnosis *diagnosis, const Case *failure) {
     Finding *finding = add_meaning(diagnosis, failure);
     if (!finding)
         return;
+    finding->is_about_elsewhere = failure->is_foreign;
     add_place(diagnosis->arena, failure, finding);
     add_advice(diagnosis, failure, finding, add_supplier(diagnosis, finding));
 }

@@ -54,7 +54,7 @@ void explain_log(Diagnosis *diagnosis, const LogScan *scan, Stake stake) {
         failure->is_settled = failure->is_settled || case_is_explained(diagnosis, failure);
     cases_drop_symptoms(arena, &cases);
     EACH (failure, cases)
-        if (!failure->is_settled)
+        if (!failure->is_settled && !case_check_settings(diagnosis, failure))
             case_describe(diagnosis, failure);
     if (scan->omitted)
         diagnosis_add(diagnosis, "load-failed", SEVERITY_NOTE, "log",

@@ -114,7 +114,8 @@ static bool plan(Diagnosis *diagnosis, const Case *failure, Attempt *attempt) {
         return plan_search(diagnosis, failure, python, attempt);
     if (!machine_image(diagnosis->machine, path).pe)
         return false;
-    if (!terms_satisfy(&failure->terms, "host=python|ctypes|torch"))
+    bool is_in_python = python && !str_ends_with_nocase(path, ".exe") && !str_ends_with_nocase(path, ".node");
+    if (!is_in_python && !terms_satisfy(&failure->terms, "host=python|ctypes|torch"))
         return !hosts_attempt_for_file(diagnosis->hosts, path, NULL, attempt);
     *attempt = python_attempt_for_file(diagnosis->hosts, python, path);
     return true;
@@ -156,12 +157,16 @@ static bool has_error_from(const Diagnosis *diagnosis, size_t first) {
 bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     Arena *arena = diagnosis->arena;
     Attempt attempt;
-    if (!terms_satisfy(&failure->terms, "kind=load|bare|entry-point|other-bitness") ||
+    if (!terms_satisfy(&failure->terms, "kind=load|bare|entry-point|stub|other-bitness") ||
         !plan(diagnosis, failure, &attempt))
         return false;
-    follow_host(failure, &attempt);
     attempt.stake = failure->stake;
+    // An unknown program may lie beside the DLL, so what fails even then is the surer cause.
     const Load *load = loader_load(diagnosis->loader, &attempt.process, attempt.request);
+    if (attempt.process.executable || !shows_failure(failure, load)) {
+        follow_host(failure, &attempt);
+        load = loader_load(diagnosis->loader, &attempt.process, attempt.request);
+    }
     bool shows = shows_failure(failure, load);
     size_t first = diagnosis->findings.count;
     if (shows || may_explain_start_up(failure, load))
@@ -175,9 +180,11 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     if (load_error(load))
         failure->remark = str_format(
             arena, "%s would fail on this machine in another way, which \"dllwhy check\" shows", name);
+    else if (terms_satisfy(&failure->terms, "error=126|127|182|193|14001") &&
+             failure->sighting.fields[FIELD_PROGRAM] == NULL)
+        terms_set(&failure->terms, "kind", "repaired");
     else
         failure->remark =
-            str_format(arena, "%s and every DLL that it imports are found on this machine now", name);
-    failure->loads_now = !load_error(load) && terms_satisfy(&failure->terms, "error=126|127|182|193|14001");
+            str_format(arena, "%s and every DLL that it imports are found on this machine", name);
     return false;
 }

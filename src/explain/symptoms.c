@@ -5,7 +5,7 @@
 #include "explain/case.h"
 
 static bool is_load(const Case *failure) {
-    return terms_satisfy(&failure->terms, "kind=load|bare|entry-point|probe");
+    return terms_satisfy(&failure->terms, "kind=load|bare|entry-point|stub|probe|repaired");
 }
 
 static bool names_culprit(const Case *failure) {

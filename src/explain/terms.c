@@ -9,7 +9,7 @@ const char *terms_get(const Terms *terms, const char *name) {
     return map_get(&terms->values, name);
 }
 
-static void put(Terms *terms, const char *name, const char *value) {
+void terms_set(Terms *terms, const char *name, const char *value) {
     if (!str_is_empty(value))
         map_put(terms->arena, &terms->values, name, value);
 }
@@ -21,11 +21,11 @@ static const char *error_number(Arena *arena, uint32_t error) {
 static void put_error(Terms *terms, uint32_t error, LogErrors errors) {
     const char *number = error_number(terms->arena, error);
     const LogError *known = log_errors_find(errors, error);
-    put(terms, "error", number);
+    terms_set(terms, "error", number);
     if (known)
-        put(terms, "reason", str_format(terms->arena, "%s, Windows error %s", known->text, number));
+        terms_set(terms, "reason", str_format(terms->arena, "%s, Windows error %s", known->text, number));
     else if (error)
-        put(terms, "reason", str_format(terms->arena, "Windows error %s", number));
+        terms_set(terms, "reason", str_format(terms->arena, "Windows error %s", number));
 }
 
 // Of "pycuda\driver.py", "pycuda.driver". Private parts are left off, since their parent imports them.
@@ -48,22 +48,22 @@ static void put_package(Terms *terms, const char *path) {
     if (!site)
         return;
     const char *import = public_module(arena, site + strlen(marker));
-    put(terms, "import", import);
-    put(terms, "package", str_copy_n(arena, import, strcspn(import, ".")));
+    terms_set(terms, "import", import);
+    terms_set(terms, "package", str_copy_n(arena, import, strcspn(import, ".")));
     if (!path_is_absolute(path))
         return;
     const char *prefix = path_parent(arena, str_copy_n(arena, path, (size_t)(site - path)));
-    put(terms, "prefix", prefix);
-    put(terms, "library_bin", path_join(arena, prefix, "Library\\bin"));
+    terms_set(terms, "prefix", prefix);
+    terms_set(terms, "library_bin", path_join(arena, prefix, "Library\\bin"));
 }
 
 static void put_python(Terms *terms, const Sighting *sighting) {
     const char *statement = sighting->fields[FIELD_STATEMENT];
     const char *module = sighting->fields[FIELD_MODULE];
     const char *import = statement && *statement != '.' ? statement : module;
-    put(terms, "import", import);
+    terms_set(terms, "import", import);
     if (import)
-        put(terms, "package", str_copy_n(terms->arena, import, strcspn(import, ".")));
+        terms_set(terms, "package", str_copy_n(terms->arena, import, strcspn(import, ".")));
     // "from PyQt5.QtCore import x" names the extension itself, whichever package it stands in.
     bool names_extension =
         statement && module && *statement != '.' && str_ends_with_nocase(statement, module);
@@ -84,11 +84,11 @@ static const char *toolkit_root(Arena *arena, const char *folder) {
 static void put_folder(Terms *terms, const char *folder) {
     if (!folder)
         return;
-    put(terms, "root", toolkit_root(terms->arena, folder));
+    terms_set(terms, "root", toolkit_root(terms->arena, folder));
     if (terms_satisfy(terms, "package=pycuda") || terms_satisfy(terms, "folder=*\\CUDA\\*|*NVIDIA?GPU*"))
-        put(terms, "variable", "CUDA_PATH");
+        terms_set(terms, "variable", "CUDA_PATH");
     else if (terms_satisfy(terms, "folder=*\\ROCm\\*"))
-        put(terms, "variable", "HIP_PATH");
+        terms_set(terms, "variable", "HIP_PATH");
 }
 
 static const char *as_windows_path(Arena *arena, const char *path) {
@@ -99,22 +99,22 @@ Terms terms_of(Arena *arena, const Sighting *sighting, LogErrors errors) {
     Terms terms = {.arena = arena};
     const char *const *fields = sighting->fields;
     const char *file = fields[FIELD_FILE] ? path_name(fields[FIELD_FILE]) : NULL;
-    put(&terms, "kind", sighting->kind);
-    put(&terms, "host",
-        str_is_empty(sighting->host) && file && str_ends_with_nocase(file, ".node") ? "node"
-                                                                                    : sighting->host);
+    terms_set(&terms, "kind", sighting->kind);
+    terms_set(&terms, "host",
+              str_is_empty(sighting->host) && file && str_ends_with_nocase(file, ".node") ? "node"
+                                                                                          : sighting->host);
     put_error(&terms, sighting->error, errors);
-    put(&terms, "file", file);
-    put(&terms, "path", as_windows_path(arena, fields[FIELD_FILE]));
-    put(&terms, "dll", fields[FIELD_DLL] ? path_name(fields[FIELD_DLL]) : NULL);
-    put(&terms, "symbol", fields[FIELD_SYMBOL]);
-    put(&terms, "module", fields[FIELD_MODULE]);
-    put(&terms, "name", fields[FIELD_NAME]);
-    put(&terms, "folder", fields[FIELD_FOLDER]);
-    put(&terms, "frame", as_windows_path(arena, fields[FIELD_FRAME]));
+    terms_set(&terms, "file", file);
+    terms_set(&terms, "path", as_windows_path(arena, fields[FIELD_FILE]));
+    terms_set(&terms, "dll", fields[FIELD_DLL] ? path_name(fields[FIELD_DLL]) : NULL);
+    terms_set(&terms, "symbol", fields[FIELD_SYMBOL]);
+    terms_set(&terms, "module", fields[FIELD_MODULE]);
+    terms_set(&terms, "name", fields[FIELD_NAME]);
+    terms_set(&terms, "folder", fields[FIELD_FOLDER]);
+    terms_set(&terms, "frame", as_windows_path(arena, fields[FIELD_FRAME]));
     put_python(&terms, sighting);
-    put(&terms, "target", str_equal(sighting->host, "python") ? terms_get(&terms, "import") : NULL);
-    put(&terms, "target", fields[FIELD_MODULE] ? fields[FIELD_MODULE] : file);
+    terms_set(&terms, "target", str_equal(sighting->host, "python") ? terms_get(&terms, "import") : NULL);
+    terms_set(&terms, "target", fields[FIELD_MODULE] ? fields[FIELD_MODULE] : file);
     put_folder(&terms, fields[FIELD_FOLDER]);
     return terms;
 }

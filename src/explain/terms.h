@@ -26,6 +26,8 @@ typedef const char *Quoter(Arena *arena, const char *string);
 Terms terms_of(Arena *arena, const Sighting *sighting, LogErrors errors);
 // NULL when the log does not give it.
 const char *terms_get(const Terms *terms, const char *name);
+// An empty value changes nothing.
+void terms_set(Terms *terms, const char *name, const char *value);
 bool terms_satisfy(const Terms *terms, const char *conditions);
 // Replaces each {TERM}, through `quote` unless that is NULL. NULL when a term is not given.
 const char *terms_fill(const Terms *terms, const char *pattern, Quoter *quote);

@@ -4,7 +4,13 @@
 #include "base/unicode.h"
 
 // How far apart, in bytes, two things may stand and still belong together.
-enum { REACH_REASON = 160, REACH_MENTION = 400, REACH_TRACEBACK = 3000 };
+enum {
+    REACH_ADJOINING = 8,
+    REACH_WRAPPED = 60,
+    REACH_REASON = 160,
+    REACH_MENTION = 400,
+    REACH_TRACEBACK = 3000
+};
 
 enum { KEPT = COLLECTOR_FIRST_KEPT + COLLECTOR_LAST_KEPT };
 
@@ -87,6 +93,10 @@ static bool is_near(uint64_t earlier_end, Position later, uint64_t reach) {
     return later.start <= earlier_end + reach;
 }
 
+static bool is_wrapped(Position earlier, Position later) {
+    return later.line <= earlier.line + 1 && is_near(earlier.end, later, REACH_WRAPPED);
+}
+
 static bool is_open_bare(const Collector *collector) {
     return str_equal(collector->open.kind, SIGHTING_BARE);
 }
@@ -119,7 +129,7 @@ static void add_failure(Collector *collector, const Pattern *pattern, const Matc
     uint32_t error = error_of(collector, pattern, match);
     // As in "cannot load a.dll: LoadLibraryExW failed", one message may quote another.
     if (collector->open.wants_reason && !captures_anything(pattern) &&
-        is_near(collector->open.position.end, position, 8)) {
+        is_near(collector->open.position.end, position, REACH_ADJOINING)) {
         collector->open.position.end = position.end;
         return;
     }
@@ -144,7 +154,8 @@ static void open_bare(Collector *collector, Role role, uint32_t error, Position 
     bool has_program = program->name[0] && is_near(program->position.end, position, REACH_MENTION);
     bool has_library =
         library->position.line == position.line && is_near(library->position.end, position, REACH_REASON);
-    if (has_program && program->position.line == position.line && (role == ROLE_STATUS || !has_library))
+    if (has_program && (program->position.line == position.line || is_wrapped(program->position, position)) &&
+        (role == ROLE_STATUS || !has_library))
         copy_name(open->captures.fields[FIELD_FILE], program->name);
     else if (has_library)
         copy_name(open->captures.fields[FIELD_FILE], library->name);
@@ -156,9 +167,9 @@ static void add_reason(Collector *collector, const Pattern *pattern, const Match
     uint32_t error = error_of(collector, pattern, match);
     Failure *open = &collector->open;
     bool is_next_to_open = open->kind && is_near(open->position.end, position, REACH_REASON);
-    // A hint is too weak to be believed on a later line.
-    bool completes =
-        open->wants_reason && (pattern->role != ROLE_HINT || position.line == open->position.line);
+    // Any program may print "error 127", so a number is not believed on a later line.
+    bool is_weak = pattern->role == ROLE_HINT && (!pattern->error || !is_wrapped(open->position, position));
+    bool completes = open->wants_reason && (!is_weak || position.line == open->position.line);
     if (is_next_to_open && completes) {
         open->error = error;
         open->wants_reason = false;
@@ -184,7 +195,8 @@ static void add_mention(Collector *collector, const Match *match, Position posit
     mention->position = position;
     // "The specified module could not be found: a.dll"
     char *file = collector->open.captures.fields[FIELD_FILE];
-    if (is_open_bare(collector) && !file[0] && is_near(collector->open.position.end, position, 8))
+    if (is_open_bare(collector) && !file[0] &&
+        is_near(collector->open.position.end, position, REACH_ADJOINING))
         copy_name(file, name);
 }
 

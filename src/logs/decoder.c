@@ -21,6 +21,11 @@ static void put(Decoder *decoder, char character) {
     decoder->column = character == '\n' ? 0 : decoder->column + 1;
 }
 
+static void take_back(Decoder *decoder, size_t count) {
+    decoder->length -= count;
+    decoder->column -= count;
+}
+
 // Two blanks in a row may be part of a path; more are padding.
 static void put_blank(Decoder *decoder) {
     const char *end = decoder->text + decoder->length;
@@ -28,8 +33,7 @@ static void put_blank(Decoder *decoder) {
     if (!column || (column > 1 && end[-1] == ' ' && end[-2] == ' '))
         return;
     if (column <= DECODER_LONGEST_STAMP && is_stamp(end - column, column)) {
-        decoder->length -= column;
-        decoder->column = 0;
+        take_back(decoder, column);
     } else {
         put(decoder, ' ');
     }
@@ -54,16 +58,54 @@ static bool skip_escape(Decoder *decoder, uint8_t byte) {
     return true;
 }
 
+static void add_utf16_unit(Decoder *decoder, uint32_t unit);
+
+static void read_unicode_escape(Decoder *decoder) {
+    uint32_t unit = 0;
+    for (size_t i = 4; i > 0; i--)
+        unit = unit << 4 | (uint32_t)unicode_hex_digit(decoder->text[decoder->length - i]);
+    take_back(decoder, strlen("\\u0000"));
+    decoder->quoting = QUOTING_JSON;
+    add_utf16_unit(decoder, unit < ' ' && unit != ESCAPE_CHARACTER ? ' ' : unit);
+}
+
+// Looks at the byte just put. Since C:\new holds no line break, \n is one only on a line that has shown
+// itself to be JSON, and that has no other kind of backslash.
+static void undo_json_escape(Decoder *decoder, char byte) {
+    size_t position = decoder->json_escape;
+    decoder->json_escape = 0;
+    if (!position) {
+        decoder->json_escape = byte == '\\' && decoder->quoting != QUOTING_NONE;
+        if (byte == '{' && decoder->column == 1)
+            decoder->quoting = QUOTING_JSON;
+    } else if (position > 1 ? unicode_hex_digit(byte) >= 0 : byte == 'u') {
+        if (position < 5)
+            decoder->json_escape = position + 1;
+        else
+            read_unicode_escape(decoder);
+    } else if (position == 1 && strchr("nrt", byte) && decoder->quoting == QUOTING_JSON) {
+        take_back(decoder, 2);
+        put_blank(decoder);
+    } else if (position > 1 || byte != '\\') {
+        decoder->quoting = position == 1 && byte == '"' ? QUOTING_JSON : QUOTING_NONE;
+    }
+}
+
 static void add_text_byte(Decoder *decoder, uint8_t byte) {
     if (!byte || skip_escape(decoder, byte))
         return;
     if (byte == '\r' || byte == '\n') {
         if (!decoder->after_return)
             put(decoder, '\n');
+        decoder->quoting = QUOTING_UNKNOWN;
+        decoder->json_escape = 0;
     } else if (byte == ' ' || byte == '\t') {
         put_blank(decoder);
+        decoder->json_escape = 0;
     } else if (byte > ' ') {
         put(decoder, (char)byte);
+        if (decoder->json_escape || byte == '\\' || byte == '{')
+            undo_json_escape(decoder, (char)byte);
     }
     decoder->after_return = byte == '\r';
 }
@@ -115,8 +157,7 @@ static void add_single_byte(Decoder *decoder, uint8_t byte) {
     bool is_mark = decoder->previous_byte == 0xFF && byte == 0xFE && decoder->column == 1;
     decoder->previous_byte = byte;
     if (is_mark) { // A file in UTF-16 was joined on.
-        decoder->length--;
-        decoder->column = 0;
+        take_back(decoder, 1);
         decoder->encoding = ENCODING_UTF16_LE;
     } else {
         add_text_byte(decoder, byte);

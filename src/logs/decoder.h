@@ -15,6 +15,8 @@ enum {
 typedef enum Encoding { ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
 typedef enum Escape { ESCAPE_NONE, ESCAPE_STARTED, ESCAPE_CONTROL, ESCAPE_STRING } Escape;
 
+typedef enum Quoting { QUOTING_UNKNOWN, QUOTING_JSON, QUOTING_NONE } Quoting;
+
 typedef struct Decoder {
     char *text; // The caller's buffer, whose front it may remove.
     size_t length;
@@ -25,6 +27,8 @@ typedef struct Decoder {
     uint32_t high_surrogate;
     uint8_t previous_byte;
     Escape escape;
+    Quoting quoting;    // Of this line.
+    size_t json_escape; // How many bytes of one have been put.
     size_t column;
     bool after_return;
 } Decoder;

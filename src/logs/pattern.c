@@ -51,7 +51,7 @@ static bool is_accented_latin(uint32_t codepoint) {
 // Ends the current piece and starts `next`. Gaps that meet become one.
 static void start_piece(Arena *arena, Pattern *pattern, Piece *current, Text *words, Piece next) {
     set_words(arena, current, text_string(words));
-    if (current->words_length)
+    if (current->words_length || current->is_captured)
         PUSH(arena, pattern->pieces, *current);
     else if (!next.is_captured)
         next.longest += current->longest;
@@ -125,15 +125,17 @@ static size_t find_words(const Piece *piece, const Window *window, size_t from, 
     return SIZE_MAX;
 }
 
-static bool match_last(const Piece *piece, const Window *window, Match *match) {
+static bool match_by_shape(const Piece *piece, const Window *window, Match *match) {
     Span span = name_after(window, match->span.end, piece->shape);
     match->span.end = span.end;
+    while (window->offsets[match->packed_end] < span.end)
+        match->packed_end++;
     return capture(piece, window, span, true, match);
 }
 
 static bool match_piece(const Piece *piece, const Window *window, Match *match) {
     if (!piece->words_length)
-        return match_last(piece, window, match);
+        return match_by_shape(piece, window, match);
     size_t start = match->packed_end;
     for (size_t tries = 0, from = start; tries < MOST_TRIES; tries++) {
         size_t found = find_words(piece, window, from, start + piece->longest);

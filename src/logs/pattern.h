@@ -19,6 +19,7 @@ typedef enum Role {
     ROLE_QUANTITY, // A word that shows a number to be something else.
     ROLE_MENTION,  // A file's name.
     ROLE_CONTEXT,  // Part of a traceback.
+    ROLE_HARMLESS, // What only looks like a failure.
 } Role;
 
 typedef enum ReasonPlace { REASON_NOWHERE, REASON_AFTER, REASON_BEFORE } ReasonPlace;
@@ -30,7 +31,7 @@ typedef struct Piece {
     Shape shape;
     size_t longest; // In packed bytes.
     const char *wildcard;
-    const char *words; // Packed; "" at the end of a pattern.
+    const char *words; // Packed; "" where the placeholder's shape tells its end.
     size_t words_length;
 } Piece;
 

@@ -29,7 +29,7 @@ struct LogScanner {
     uint64_t base;        // Of the window.
     uint64_t searched;    // No pattern's first words are looked for before this.
     uint64_t counted;     // `line` is the line of this place.
-    uint64_t failure_end; // No failure starts inside another.
+    uint64_t failure_end; // No failure or status starts inside a message.
     uint64_t name_end;    // Nor does a file's name.
     uint64_t line;
     Position cue, quantity;
@@ -127,6 +127,8 @@ static void take_match(LogScanner *scanner, const Pattern *pattern, size_t packe
     } else if (pattern->role == ROLE_QUANTITY) {
         if (is_whole_word(window, span))
             scanner->quantity = position;
+    } else if (pattern->role == ROLE_HARMLESS) {
+        scanner->failure_end = position.end;
     } else if (pattern->role != ROLE_STATUS || is_status(scanner, position)) {
         if (pattern->role == ROLE_FAILURE)
             scanner->failure_end = position.end;
@@ -136,12 +138,16 @@ static void take_match(LogScanner *scanner, const Pattern *pattern, size_t packe
     }
 }
 
+static uint64_t floor_for(const LogScanner *scanner, const Pattern *pattern) {
+    if (pattern->role == ROLE_FAILURE || pattern->role == ROLE_STATUS)
+        return scanner->failure_end;
+    return pattern->ends_in_words ? scanner->name_end : 0;
+}
+
 static void try_patterns(LogScanner *scanner, const Pattern *pattern, size_t packed_start) {
     const Window *window = &scanner->window;
     for (; pattern; pattern = pattern->next) {
-        uint64_t floor = pattern->role == ROLE_FAILURE ? scanner->failure_end
-                         : pattern->ends_in_words      ? scanner->name_end
-                                                       : 0;
+        uint64_t floor = floor_for(scanner, pattern);
         if (scanner->base + window->offsets[packed_start] >= floor &&
             pattern_match(pattern, window, packed_start, in_window(scanner, floor), &scanner->match))
             take_match(scanner, pattern, packed_start);

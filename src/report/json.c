@@ -34,6 +34,12 @@ static void add_finding(JsonNode object, const Finding *finding) {
         node_add_strings(object, "also_affects", finding->other_users);
 }
 
+static void add_code_explanation(JsonNode object, const CodeExplanation *explanation) {
+    node_add_string(object, "code", explanation->code);
+    node_add_string(object, "title", explanation->title);
+    node_add_string(object, "text", explanation->text);
+}
+
 void add_report(JsonNode root, const Report *report) {
     node_add_number(root, "schema", REPORT_SCHEMA);
     node_add_string(root, "command", report->command);
@@ -58,6 +64,8 @@ void add_report(JsonNode root, const Report *report) {
         add_trace(root, report->trace);
     if (report->checkup)
         add_checkup(root, report->checkup);
+    if (report->explanation)
+        add_code_explanation(node_add_object(root, "explanation"), report->explanation);
     if (report->search)
         add_name_search(node_add_object(root, "search"), report->search);
     if (report->backends)

@@ -4,6 +4,7 @@
 #include "diagnose/diagnosis.h"
 #include "gpu/devices.h"
 #include "gpu/targets.h"
+#include "knowledge/finding_codes.h"
 #include "snapshot/compare.h"
 #include "trace/trace.h"
 
@@ -43,6 +44,7 @@ typedef struct Report {
     const FileDescription *file;
     const NameSearch *search;
     const Trace *trace;
+    const CodeExplanation *explanation;
     const Backends *backends;
     const Comparison *comparison;
     StrList unanswered; // What a replayed snapshot does not say.

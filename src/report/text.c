@@ -24,6 +24,8 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
         write_checks(&page, report->checkup);
     if (report->file)
         write_file_description(&page, report->file);
+    if (report->explanation)
+        write_code_explanation(&page, report->explanation);
     if (report->search)
         write_name_search(&page, report->search);
     if (report->backends)

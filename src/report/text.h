@@ -14,6 +14,7 @@ void write_remaining_steps(Page *page, const struct Checkup *checkup);
 void write_tree(Page *page, const Load *load);
 void write_file_description(Page *page, const FileDescription *file);
 void write_trace(Page *page, const Trace *trace);
+void write_code_explanation(Page *page, const CodeExplanation *explanation);
 void write_name_search(Page *page, const NameSearch *search);
 void write_gpu_targets(Page *page, const GpuTargets *targets);
 void write_backends(Page *page, const Backends *backends);

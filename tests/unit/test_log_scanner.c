@@ -8,6 +8,7 @@
 #include "logs/collector.h"
 #include "logs/index.h"
 #include "logs/scanner.h"
+#include "platform/exit_status.h"
 
 typedef struct Example {
     const char *log, *expected;
@@ -66,8 +67,25 @@ static void every_pattern_is_well_formed(void **state) {
     assert_string_equal(str_join(*state, index->rejected, "\n"), "");
 }
 
+static void statuses_mean_in_a_log_what_they_mean_in_a_run(void **state) {
+    LogErrors errors = log_errors_load(*state);
+    EACH (error, errors) {
+        EACH (text, error->statuses) {
+            uint64_t status = 0;
+            assert_true(str_to_number(*text, &status));
+            if (exit_status_is_crash((uint32_t)status) && status != error->number)
+                assert_int_equal(exit_status_load_error((uint32_t)status), error->number);
+        }
+    }
+}
+
 static void paths_end_where_they_should(void **state) {
     static const Example examples[] = {
+        {"{\"m\": \"a\\n\\u001b[31mCould not find module 'C:\\\\\\u00e9.dll'\\n(or one of its "
+         "dependencies)\"}",
+         "load 126 C:\\\xC3\xA9.dll"},
+        {"Could not find module 'C:\\new\\ucrt64\\t.dll' (or one of its dependencies)",
+         "load 126 C:\\new\\ucrt64\\t.dll"},
         {"Error loading \"C:\\Users\\O'Brien\\a  b.dll\" or one of its dependencies",
          "load 0 C:\\Users\\O'Brien\\a  b.dll"},
         {"Could not find module 'C:\\\\x\\\\y.dll' (or one of its dependencies)", "load 126 C:\\x\\y.dll"},
@@ -252,6 +270,7 @@ static void the_size_of_the_pieces_never_matters(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pattern_is_well_formed),
+        cmocka_unit_test(statuses_mean_in_a_log_what_they_mean_in_a_run),
         cmocka_unit_test(paths_end_where_they_should),
         cmocka_unit_test(a_reason_goes_with_its_own_message),
         cmocka_unit_test(a_status_counts_only_where_it_is_announced),

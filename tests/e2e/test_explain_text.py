@@ -1,0 +1,193 @@
+"""`explain` on logs from another machine: what the text alone gives."""
+
+import gzip
+import json
+import random
+import re
+import textwrap
+
+import pytest
+
+from support import logs
+from support.cache import REPO
+from support.pe import Dll
+from support.runner import Dllwhy
+
+
+def explain(log, *options):
+    return Dllwhy()("explain", "--json", *options, stdin=log)
+
+
+def commands(finding):
+    return [fix["command"] for fix in finding["fixes"]]
+
+
+def rows(table):
+    lines = [line for line in (REPO / "data" / table).read_text().splitlines() if not line.startswith("#")]
+    return [dict(zip(lines[0].split("\t"), line.split("\t"), strict=True)) for line in lines[1:]]
+
+
+@pytest.mark.parametrize("name", logs.MESSAGES)
+def test_each_kind_of_message_gives_its_one_cause(name):
+    message = logs.MESSAGES[name]
+    result = explain(f"starting\n{message.text}\ndone\n")
+    assert (result.status, result.json["basis"]) == (1, "log")
+    assert result.causes() == [(message.code, message.subject)]
+    assert result.finding(message.code)["fixes"]
+
+
+FORMS = {
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be-without-mark": lambda text: text.encode("utf-16-be"),
+    "utf-8-with-mark": lambda text: text.encode("utf-8-sig"),
+    "colours": lambda text: re.sub(r"(\w{4})", "\x1b[1;31m\\1\x1b[0m", text),
+    "stamps": lambda text: re.sub(r"(?m)^", "2026-03-01T10:20:30.1234567Z ", text),
+    "quoted-mail": lambda text: re.sub(r"(?m)^", "> ", text),
+    "one-line": lambda text: " ".join(text.splitlines()),
+    "json": lambda text: json.dumps({"log": text}),
+    "cut-at-80-columns": lambda text: re.sub(r"(.{80})", "\\1\n", text),
+    "wrapped": lambda text: "\n".join(
+        "\n".join(textwrap.wrap(line, 70, drop_whitespace=False, break_long_words=False))
+        for line in text.splitlines()
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_log_reads_the_same_however_it_was_saved(form):
+    log = f"\n{'other output ' * 40}\n".join(message.text for message in logs.MESSAGES.values())
+    assert len(explain(log).causes()) > 30
+    assert explain(FORMS[form](log)).causes() == explain(log).causes()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "encoding", "code"),
+    [
+        ("Belirtilen modül bulunamadı.", "cp1254", "dll-missing"),  # noqa: RUF001
+        ("La procédure spécifiée est introuvable.", "cp850", "symbol-missing"),
+        ("Не найден указанный модуль.", "cp866", "dll-missing"),  # noqa: RUF001
+        ("找不到指定的程序。", "gbk", "symbol-missing"),
+        ("指定されたモジュールが見つかりません。", "cp932", "dll-missing"),
+        ("지정된 모듈을 찾을 수 없습니다.", "utf-16", "dll-missing"),
+        ("%1 ei ole kelvollinen Win32-sovellus.", "utf-8", "bad-image"),
+        ("ไม่พบโมดูลที่ระบุ", "cp874", "load-failed"),
+    ],
+)
+def test_windows_may_speak_any_language(sentence, encoding, code):
+    result = explain(logs.failed_import(r"C:\w\a.py", "_ext", sentence).encode(encoding))
+    assert result.errors == [(code, "_ext")]
+
+
+def test_dpctl_leads_with_the_folder_that_python_does_not_search():
+    finding = explain(logs.DPCTL).finding("dll-missing")
+    folder = r"C:\Users\ada\AppData\Roaming\Python\Library\bin"
+    assert folder in next(line for line in finding["evidence"] if "1. " in line)
+    assert commands(finding) == [f'os.add_dll_directory(r"{folder}")', "dllwhy import dpctl"]
+    assert finding["fixes"][0]["verified"] == "no"
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (rf"{logs.CUDA}\bin", r"ends in \bin"),
+        (rf"{logs.CUDA}\bin;{logs.CUDA}\libnvvp", "list"),
+        (f'"{logs.CUDA}"', "quot"),
+    ],
+)
+def test_a_bad_cuda_path_gets_its_right_value(value, words):
+    finding = explain(logs.bad_dll_folder(rf"{value}\bin").encode("cp1254")).finding("env-var-invalid")
+    assert words in finding["message"]
+    assert commands(finding)[0] == f'set "CUDA_PATH={logs.CUDA}"'
+
+
+def test_pycudas_warning_is_no_failure():
+    result = explain(logs.PYCUDA_WARNING)
+    assert (result.status, result.causes("warning")) == (3, [("env-var-invalid", "CUDA_PATH")])
+    assert "harmless" in result.finding("env-var-invalid")["message"]
+
+
+def test_pycudas_build_errors_lead_to_its_guide():
+    assert "Native Tools" in explain(logs.NO_CL).finding("toolkit-missing")["fixes"][0]["summary"]
+    assert commands(explain(logs.NO_CL).finding("toolkit-missing"))[-1] == "dllwhy doctor pycuda"
+    assert "CUDA_PATH" in explain(logs.CUDA_HEADER).finding("toolkit-missing")["fixes"][0]["summary"]
+
+
+def test_llvm_configs_missing_dll_is_cured_by_unsetting_a_variable():
+    assert "\n" not in logs.LLVM_CONFIG
+    assert 'set "LLVM_LINK_SHARED="' in commands(explain(logs.LLVM_CONFIG).finding("llvm-no-shared-library"))
+
+
+def test_a_chain_of_lines_is_one_finding():
+    assert explain(logs.MESSAGES["wine"].text).finding("dll-missing")["needed_by"] == ["app.exe", "a.dll"]
+
+
+def test_a_dll_that_a_program_only_tried_is_no_failure():
+    result = explain(
+        f'{logs.SNAP}LdrpProcessWork - ERROR: Unable to load DLL: "x.dll", Parent Module: "(null)", Status: 0xc0000135'
+    )
+    assert (result.status, result.causes("warning")) == (3, [("load-failed", "x.dll")])
+
+
+def test_successful_output_gives_no_failure(dllwhy):
+    result = dllwhy("explain", "--json", stdin=logs.SUCCESS)
+    assert (result.status, result.verdict, result.causes()) == (3, "unknown", [])
+
+
+def test_a_name_from_a_log_stays_text_in_a_command():
+    finding = explain(r"Error loading 'C:\a & calc $(calc)\x.dll' which is missing").finding("load-failed")
+    assert finding["fixes"][-1]["command"] == r'dllwhy check "C:\a & calc $(calc)\x.dll"'
+    assert finding["fixes"][-1]["powershell"] == r"dllwhy check 'C:\a & calc $(calc)\x.dll'"
+
+
+@pytest.mark.parametrize(
+    ("contents", "words"),
+    [
+        (b"", "is empty"),
+        (" \r\n".encode("utf-16"), "is empty"),
+        (random.Random(1).randbytes(5000), "binary"),
+        (gzip.compress(b"log"), "unpack"),
+        (b"\x89PNG\r\n\x1a\n", "picture"),
+        (Dll(), "dllwhy check"),
+    ],
+    ids=["empty", "blank", "random", "gzip", "png", "dll"],
+)
+def test_what_is_no_log_is_refused(root, contents, words):
+    (root.c / "log.txt").write(contents)
+    result = Dllwhy(root)("explain", root.c / "log.txt")
+    assert result.status == 2
+    assert "log.txt" in result.stderr
+    assert words in result.stderr
+
+
+def test_a_log_may_be_a_file_or_the_argument_itself(dllwhy, scratch):
+    (scratch / "é.log").write(logs.DPCTL.encode("utf-16"))
+    assert dllwhy("explain", "--json", scratch / "é.log").errors == [("dll-missing", "_sycl_device")]
+    assert dllwhy("explain", "--json", "0xc000007b").errors == [("bad-image", "DLL")]
+    assert dllwhy("explain", "--json", "1114").errors == [("init-failed", "DLL")]
+    absent = dllwhy("explain", scratch / "absent.log")
+    assert absent.status == 2
+    assert "absent.log" in absent.stderr
+
+
+def test_a_finding_code_gives_its_explanation():
+    row = next(row for row in rows("findings.tsv") if row["code"] == "dll-shadowed")
+    result = Dllwhy()("explain", "dll-shadowed")
+    assert result.status == 0
+    assert " ".join(row["explanation"].split()[:8]) in " ".join(result.stdout.split())
+    assert Dllwhy()("explain", "dll-shadowed", "--json").json["explanation"]["title"] == row["title"]
+    misspelt = Dllwhy()("explain", "dll-shadow")
+    assert misspelt.status == 2
+    assert "dll-shadowed" in misspelt.stderr
+
+
+def test_the_tables_agree_with_each_other():
+    meanings = rows("logs/meanings.tsv")
+    assert {row["code"] for row in meanings} <= {row["code"] for row in rows("findings.tsv")}
+    meant = {kind for row in meanings for kind in row["when"].split()[0].removeprefix("kind=").split("|")}
+    parts = {"reason", "hint", "cue", "quantity", "mention", "context", "harmless"}
+    assert {row["kind"] for row in rows("logs/patterns.tsv")} - parts == meant - {"bare", "repaired"}
+    assert all(row["source"] != "-" for row in rows("logs/patterns.tsv"))
+    assert all(row["source"] != "-" for row in rows("logs/advice.tsv") if row["part"] != "settle")
+    for row in rows("logs/sentences.tsv"):
+        for page, digits in re.findall(r"(\w+):(\w+)", row["legacy"]):
+            assert row["pattern"] in (bytes.fromhex(digits).decode(page), "-")
