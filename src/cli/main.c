@@ -2,6 +2,7 @@
 #include "base/str.h"
 #include "base/unicode.h"
 #include "cli/arguments.h"
+#include "cli/explorer.h"
 #include "cli/progress.h"
 #include "dllwhy.h"
 #include "gpu/probe.h"
@@ -93,6 +94,11 @@ static int respond(Arena *arena, StrList words) {
         platform_end_at_once();
     }
     Invocation invocation = parse_arguments(arena, words);
+    if (explorer_adapt(arena, words, &invocation)) {
+        int status = answer(arena, &invocation);
+        explorer_finish(arena, &invocation, status != DLLWHY_UNUSABLE);
+        return status;
+    }
     if (invocation.error)
         return fail(arena, invocation.error);
     if (invocation.wants_version || invocation.wants_help) {
@@ -105,6 +111,11 @@ static int respond(Arena *arena, StrList words) {
         platform_write(STREAM_ERROR, dllwhy_help(NULL));
         return DLLWHY_UNUSABLE;
     }
+    if (str_equal(invocation.command, "explain") && !invocation.arguments.count &&
+        platform_is_terminal(STREAM_INPUT))
+        platform_write(STREAM_ERROR, platform_is_windows()
+                                         ? "Paste the error. Then press Enter, Ctrl+Z and Enter.\n"
+                                         : "Paste the error. Then press Enter and Ctrl+D.\n");
     return answer(arena, &invocation);
 }
 

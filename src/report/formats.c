@@ -1,9 +1,10 @@
+#include "report/documents.h"
 #include "report/json.h"
 #include "report/text.h"
 
 static const Format FORMATS[] = {
-    {"text", render_text},
-    {"json", render_json},
+    {"text", render_text}, {"json", render_json}, {"markdown", render_markdown},
+    {"html", render_html}, {"dot", render_dot},
 };
 
 const Format *format_find(const char *name) {

@@ -1,0 +1,91 @@
+// The verdict, the checks and the findings.
+import { appendInLots, byId, copyable, element, fact, link, pill } from "./dom.js";
+
+const TONES = { fails: "bad", error: "bad", unknown: "warn", warning: "warn", loads: "good", ok: "good" };
+const toneOf = (word) => TONES[word] ?? "";
+const looksLikePath = (text) => /^([A-Za-z]:\\|\\\\|\/)/.test(text);
+
+export function showVerdict(report) {
+  byId("command").textContent = report.command;
+  byId("verdict").textContent = report.verdict;
+  byId("verdict").className = `pill ${toneOf(report.verdict)}`;
+  for (const [label, text] of report.context) byId("context").append(element("div", null, fact(label, text)));
+}
+
+export function showChecks(checks) {
+  const row = (check) =>
+    element(
+      "li",
+      null,
+      pill(toneOf(check.severity), check.state),
+      element("span", null, check.title),
+      element("span.faint", null, check.summary),
+    );
+  byId("checks").append(element("ul", null, checks.map(row)));
+  byId("checks").hidden = checks.length === 0;
+}
+
+function fixView(fix) {
+  return element(
+    "div.fix",
+    null,
+    element(
+      "p",
+      null,
+      fix.summary,
+      fix.verified === "model" && pill("good", "checked in the model"),
+      fix.verified === "run" && pill("good", "checked by a run"),
+      fix.automatic && pill("", "--fix applies it"),
+    ),
+    fix.command && copyable(fix.command, fix.powershell && "cmd"),
+    fix.powershell && copyable(fix.powershell, "PowerShell"),
+  );
+}
+
+// Names that stand for a module of the graph lead to it.
+function chainView(finding, reveal) {
+  const names = [...finding.needed_by, finding.subject];
+  const ids = finding.chain;
+  const step = (name, index) =>
+    ids.length === names.length ? link(name, () => reveal(ids[index])) : element("span", null, name);
+  return element("span.chain", null, names.map(step));
+}
+
+function evidenceView([label, text], index, all) {
+  const repeats = index > 0 && all[index - 1][0] === label;
+  return fact(repeats ? "" : label, looksLikePath(text) ? element("code", null, text) : text);
+}
+
+function findingView(finding, explanation, reveal) {
+  const tone = toneOf(finding.severity);
+  return element(
+    `article.card.finding.${tone}`,
+    null,
+    element(
+      "header",
+      null,
+      pill(tone, finding.severity),
+      element("h3", null, finding.message),
+      element("code", null, finding.code),
+    ),
+    element(
+      "dl.facts",
+      null,
+      fact("needed by", finding.needed_by.length > 0 && chainView(finding, reveal)),
+      finding.evidence.map(evidenceView),
+      fact("fix", finding.fixes.length > 0 && finding.fixes.map(fixView), "cure"),
+    ),
+    explanation &&
+      element(
+        "details",
+        null,
+        element("summary", null, "What this means"),
+        element("p", null, explanation),
+      ),
+  );
+}
+
+export function showFindings(report, reveal) {
+  const view = (finding) => findingView(finding, report.explanations[finding.code], reveal);
+  appendInLots(byId("findings"), report.findings, 10, view);
+}

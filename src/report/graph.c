@@ -1,0 +1,170 @@
+#include "report/graph.h"
+
+#include "base/path.h"
+
+typedef struct Builder {
+    Graph graph;
+    Map findings; // The key of a node -> the gravest finding about it.
+    Map edges;
+    Map expanded;
+} Builder;
+
+static const char *key_of(Arena *arena, const Dependency *dependency) {
+    if (dependency->module)
+        return dependency->module->path;
+    return dependency->decisive.path ? dependency->decisive.path : str_format(arena, "?%s", dependency->name);
+}
+
+const GraphNode *graph_find(const Graph *graph, const Dependency *dependency) {
+    return map_get(&graph->nodes_by_key, key_of(graph->arena, dependency));
+}
+
+bool graph_edge_is_routine(const GraphEdge *edge) {
+    return edge->from && edge->to->is_system && !edge->tone;
+}
+
+static GraphNode *node_for(Graph *graph, const Dependency *dependency) {
+    const char *key = key_of(graph->arena, dependency);
+    GraphNode *node = map_get(&graph->nodes_by_key, key);
+    if (node)
+        return node;
+    const Module *module = dependency->module;
+    node = NEW(graph->arena, GraphNode);
+    node->index = graph->nodes.count;
+    node->path = module ? module->path : dependency->decisive.path;
+    node->name = path_name(node->path ? node->path : dependency->name);
+    node->image = module ? module->image : NULL;
+    node->search = module && module->reason ? module->reason : dependency;
+    node->is_system = module ? module->is_system : dependency->importer && dependency->importer->is_system;
+    PUSH(graph->arena, graph->nodes, node);
+    map_put(graph->arena, &graph->nodes_by_key, key, node);
+    return node;
+}
+
+static const char *fault_words(Arena *arena, const Finding *finding, const Dependency *dependency) {
+    if (str_equal(finding->code, "dll-not-on-search-path"))
+        return "not where Windows looks";
+    if (dependency->missing.count)
+        return str_format(arena, "lacks %s", str_count(arena, dependency->missing.count, "function"));
+    if (dependency->outcome == OUTCOME_FOUND)
+        return str_replace(arena, finding->code, "-", " ");
+    return dependency->outcome == OUTCOME_ABSENT ? "not found" : outcome_description(dependency->outcome);
+}
+
+static void mark_fault(Builder *builder, GraphEdge *edge, const Dependency *dependency) {
+    Arena *arena = builder->graph.arena;
+    const Finding *finding = map_get(&builder->findings, key_of(arena, dependency));
+    bool is_sound = dependency->outcome == OUTCOME_FOUND && !dependency->missing.count;
+    if (!finding || (is_sound && finding->dependency != dependency))
+        return;
+    Tone tone = finding->severity == SEVERITY_ERROR && !dependency->is_deferred ? TONE_ERROR : TONE_WARNING;
+    if (tone > edge->tone) {
+        edge->tone = tone;
+        edge->dependency = dependency;
+    }
+    if (tone > edge->to->tone) {
+        edge->to->tone = tone;
+        edge->to->fault = fault_words(arena, finding, dependency);
+    }
+}
+
+static void add_edge(Builder *builder, GraphNode *from, const Dependency *dependency) {
+    Graph *graph = &builder->graph;
+    Arena *arena = graph->arena;
+    if (dependency->kind == DEPENDENCY_ASSEMBLY && dependency->outcome == OUTCOME_FOUND)
+        return;
+    GraphNode *to = node_for(graph, dependency);
+    const char *key =
+        str_format(arena, "%zu %zu %s", from ? from->index + 1 : 0, to->index, from ? dependency->name : "");
+    GraphEdge *edge = map_get(&builder->edges, key);
+    if (!edge) {
+        edge = NEW(arena, GraphEdge);
+        *edge = (GraphEdge){from, to, dependency};
+        map_put(arena, &builder->edges, key, edge);
+        PUSH(arena, graph->edges, edge);
+        PUSH(arena, to->users, edge);
+        if (from)
+            PUSH(arena, from->needs, edge);
+    }
+    mark_fault(builder, edge, dependency);
+}
+
+// In a folder of many files, most loads repeat what earlier ones showed.
+static void add_load(Builder *builder, const Load *load) {
+    Graph *graph = &builder->graph;
+    add_edge(builder, NULL, load->root);
+    EACH (module, load->modules) {
+        GraphNode *node = map_get(&graph->nodes_by_key, (*module)->path);
+        if (!node || !(*module)->dependencies.count)
+            continue;
+        bool is_new = map_add(graph->arena, &builder->expanded, (*module)->path);
+        if (is_new || (load->faults.count && !(*module)->is_system))
+            EACH (dependency, (*module)->dependencies)
+                add_edge(builder, node, *dependency);
+    }
+}
+
+// Marks every way that leads to an edge of this tone.
+static void spread_upwards(Graph *graph, Tone tone) {
+    GraphEdges queue = {0};
+    bool *is_done = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
+    EACH (edge, graph->edges)
+        if ((*edge)->tone == tone)
+            PUSH(graph->arena, queue, *edge);
+    for (size_t next = 0; next < queue.count; next++) {
+        GraphNode *node = queue.items[next]->from;
+        if (!node || is_done[node->index])
+            continue;
+        is_done[node->index] = true;
+        node->tone = tone > node->tone ? tone : node->tone;
+        EACH (user, node->users) {
+            Tone passed = (*user)->dependency->kind == DEPENDENCY_DELAY_IMPORT ? TONE_WARNING : tone;
+            if ((*user)->tone < passed) {
+                (*user)->tone = passed;
+                if (passed == tone)
+                    PUSH(graph->arena, queue, *user);
+            }
+        }
+    }
+}
+
+// Breadth first: along errors, then warnings, then the software's own modules, then Windows'.
+static void choose_tree(Graph *graph) {
+    enum { ROUNDS = 4 };
+    LIST(GraphNode *) reached = {0};
+    bool *is_reached = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
+    GraphEdges roots = {0};
+    EACH (edge, graph->edges)
+        if (!(*edge)->from)
+            PUSH(graph->arena, roots, *edge);
+    for (int round = 0; round < ROUNDS; round++) {
+        for (size_t next = 0; next <= reached.count; next++) {
+            GraphEdges edges = next ? reached.items[next - 1]->needs : roots;
+            EACH (item, edges) {
+                GraphEdge *edge = *item;
+                int turn = graph_edge_is_routine(edge) ? ROUNDS - 1 : TONE_ERROR - (int)edge->tone;
+                if (turn > round || is_reached[edge->to->index])
+                    continue;
+                edge->is_first = is_reached[edge->to->index] = true;
+                PUSH(graph->arena, reached, edge->to);
+            }
+        }
+    }
+}
+
+Graph graph_of(Arena *arena, const Report *report) {
+    Builder builder = {.graph = {.arena = arena}};
+    EACH (finding, report->findings) {
+        const char *key = (*finding)->dependency ? key_of(arena, (*finding)->dependency) : NULL;
+        if (key && (*finding)->severity != SEVERITY_NOTE && !map_get(&builder.findings, key))
+            map_put(arena, &builder.findings, key, *finding);
+    }
+    EACH (examined, report->examined)
+        add_load(&builder, examined->load);
+    if (!report->examined.count && report->search)
+        add_edge(&builder, NULL, report->search->dependency);
+    spread_upwards(&builder.graph, TONE_ERROR);
+    spread_upwards(&builder.graph, TONE_WARNING);
+    choose_tree(&builder.graph);
+    return builder.graph;
+}

@@ -1,0 +1,214 @@
+// What the page's scripts show. It is no interface for other programs: that is the JSON report.
+#include "base/unicode.h"
+#include "report/documents.h"
+#include "report/graph.h"
+#include "report/groups.h"
+#include "report/json.h"
+#include "report/page.h"
+
+// Names of functions are most of a page's size. Those that are missing are always there.
+enum {
+    SYMBOLS_IN_A_LIST = 20000,
+    SYMBOL_BYTES = 6 << 20,
+    SYSTEM_SYMBOL_BYTES = 1 << 20,
+    COMPANIONS_SHOWN = 40
+};
+
+typedef struct Allowance {
+    size_t own, system; // Bytes left.
+} Allowance;
+
+static void add_text(JsonNode parent, const char *key, const char *text) {
+    if (text)
+        node_add_string(parent, key, unicode_printable(parent.arena, text));
+}
+
+static void add_pair(JsonNode array, const char *label, const char *text) {
+    if (str_is_empty(text))
+        return;
+    JsonNode pair = node_add_array(array, NULL);
+    add_text(pair, NULL, label);
+    add_text(pair, NULL, text);
+}
+
+static void add_tone(JsonNode object, Tone tone) {
+    add_text(object, "tone", tone == TONE_ERROR ? "bad" : tone == TONE_WARNING ? "warn" : NULL);
+}
+
+// False when the list is full.
+static bool add_symbol(Text *lines, const char *name, size_t *bytes_left) {
+    size_t size = strlen(name) + 1;
+    if (size > *bytes_left)
+        return false;
+    *bytes_left -= size;
+    text_add(lines, lines->length ? "\n" : "");
+    text_add(lines, unicode_printable(lines->arena, name));
+    return true;
+}
+
+static void add_symbols(JsonNode object, const char *key, Symbols symbols, size_t *bytes_left) {
+    Text lines = {.arena = object.arena};
+    for (size_t i = 0; i < symbols.count && i < SYMBOLS_IN_A_LIST; i++)
+        if (!add_symbol(&lines, pe_symbol_text(object.arena, symbols.items[i]), bytes_left))
+            break;
+    if (lines.length)
+        node_add_string(object, key, text_string(&lines));
+}
+
+static void add_exports(JsonNode object, const PeImage *image, size_t *bytes_left) {
+    Arena *arena = object.arena;
+    Text lines = {.arena = arena};
+    for (size_t i = 0; i < image->exports.count && i < SYMBOLS_IN_A_LIST; i++) {
+        const PeExport *export = &image->exports.items[i];
+        const char *name = pe_symbol_text(arena, (PeSymbol){export->name, (uint16_t) export->ordinal});
+        if (!add_symbol(&lines,
+                        export->forwarder ? str_format(arena, "%s -> %s", name, export->forwarder) : name,
+                        bytes_left))
+            break;
+    }
+    node_add_string(object, "exports", text_string(&lines));
+    node_add_number(object, "exported", (int64_t)image->exports.count);
+}
+
+static void add_image(JsonNode object, JsonNode facts, const PeImage *image, size_t *bytes_left) {
+    if (image->is_assumed) {
+        add_pair(facts, "assumed", "There is no file to read; it is taken to have every function.");
+        return;
+    }
+    add_text(object, "version", image->version.file);
+    add_pair(facts, "version", image->version.file);
+    add_pair(facts, "about", image->version.description);
+    add_pair(facts, "product", image->version.product);
+    add_pair(facts, "company", image->version.company);
+    add_pair(facts, "built for", arch_description(image->arch));
+    add_pair(facts, "size", str_count(object.arena, (size_t)image->file_size, "byte"));
+    add_exports(object, image, bytes_left);
+}
+
+static void add_steps(JsonNode array, const GraphNode *node) {
+    EACH (step, node->search->steps) {
+        JsonNode fields = node_add_array(array, NULL);
+        add_text(fields, NULL, step->path ? step->path : "");
+        add_text(fields, NULL, place_description(step->place));
+        add_text(fields, NULL, outcome_description(step->outcome));
+        add_text(fields, NULL,
+                 step->outcome == OUTCOME_FOUND    ? "good"
+                 : step->outcome == OUTCOME_ABSENT ? ""
+                                                   : "bad");
+    }
+}
+
+static void add_module(JsonNode object, const GraphNode *node, Allowance *allowance) {
+    add_text(object, "name", node->name);
+    add_text(object, "path", node->path);
+    add_text(object, "fault", node->fault);
+    add_text(object, "status", outcome_description(node->search->outcome));
+    add_tone(object, node->tone);
+    node_add_bool(object, "found", node->image != NULL);
+    node_add_bool(object, "system", node->is_system);
+    add_steps(node_add_array(object, "steps"), node);
+    JsonNode facts = node_add_array(object, "facts");
+    if (node->image)
+        add_image(object, facts, node->image, node->is_system ? &allowance->system : &allowance->own);
+}
+
+static void add_edge(JsonNode object, const GraphEdge *edge, Allowance *allowance) {
+    const Dependency *dependency = edge->dependency;
+    if (edge->from)
+        node_add_number(object, "from", (int64_t)edge->from->index);
+    node_add_number(object, "to", (int64_t)edge->to->index);
+    add_text(object, "name", dependency->name);
+    add_tone(object, edge->tone);
+    if (edge->is_first)
+        node_add_bool(object, "first", true);
+    if (dependency->kind == DEPENDENCY_DELAY_IMPORT)
+        node_add_bool(object, "late", true);
+    node_add_number(object, "wanted", (int64_t)dependency->symbols.count);
+    add_symbols(object, "missing", dependency->missing, &(size_t){SIZE_MAX});
+    add_symbols(object, "symbols", dependency->symbols,
+                edge->from && edge->from->is_system ? &allowance->system : &allowance->own);
+}
+
+// The modules that the finding's chain of names stands for, the subject last.
+static void add_chain(JsonNode array, const Graph *graph, const Dependency *dependency) {
+    LIST(const GraphNode *) upwards = {0};
+    for (; dependency; dependency = dependency->importer ? dependency->importer->reason : NULL) {
+        const GraphNode *node = graph_find(graph, dependency);
+        if (!node)
+            return;
+        PUSH(array.arena, upwards, node);
+    }
+    while (upwards.count)
+        node_add_number(array, NULL, (int64_t)upwards.items[--upwards.count]->index);
+}
+
+static void add_group(JsonNode object, const Group *group, const Graph *graph, RenderOptions options) {
+    Arena *arena = object.arena;
+    const Finding *finding = group->first;
+    add_text(object, "code", finding->code);
+    add_text(object, "severity", severity_id(finding->severity));
+    add_text(object, "subject", finding->subject);
+    add_text(object, "message", finding->message);
+    JsonNode needed_by = node_add_array(object, "needed_by");
+    EACH (name, finding->needed_by)
+        add_text(needed_by, NULL, *name);
+    add_chain(node_add_array(object, "chain"), graph, finding->dependency);
+    JsonNode evidence = node_add_array(object, "evidence");
+    add_pair(evidence, "with it", str_enumerate(arena, group->companions, COMPANIONS_SHOWN));
+    add_pair(evidence, "also hits", group_other_users_text(arena, group, options.is_verbose));
+    EACH (entry, finding->evidence)
+        add_pair(evidence, entry->label, entry->text);
+    JsonNode fixes = node_add_array(object, "fixes");
+    EACH (fix, group->fixes) {
+        Fix printable = **fix;
+        printable.summary = document_lines(arena, printable.summary);
+        printable.command = document_lines(arena, printable.command);
+        printable.powershell = printable.powershell ? document_lines(arena, printable.powershell) : NULL;
+        add_fix(node_add_object(fixes, NULL), &printable);
+    }
+}
+
+static void add_findings(JsonNode root, const Report *report, const Graph *graph, RenderOptions options) {
+    JsonNode findings = node_add_array(root, "findings");
+    JsonNode explanations = node_add_object(root, "explanations");
+    Groups groups = groups_of(root.arena, report->findings, options.is_verbose);
+    EACH (group, groups) {
+        const char *code = (*group)->first->code;
+        const CodeExplanation *explanation =
+            report->machine ? finding_code_explain(report->machine, code) : NULL;
+        add_group(node_add_object(findings, NULL), *group, graph, options);
+        add_text(explanations, code, explanation ? explanation->text : NULL);
+    }
+}
+
+static void add_summary(JsonNode root, const Report *report, RenderOptions options) {
+    Arena *arena = root.arena;
+    add_text(root, "command", report->command);
+    add_text(root, "verdict", report->headline ? verdict_id(report->verdict) : "");
+    JsonNode context = node_add_array(root, "context");
+    add_pair(context, "Machine", document_machine_text(arena, report));
+    EACH (line, report->context)
+        add_pair(context, line->label, line->text);
+    EACH (assumption, report->assumptions)
+        add_pair(context, "Note", *assumption);
+    // What the page draws by itself needs no text.
+    Report undrawn = *report;
+    undrawn.shows_tree = false;
+    node_add_string(root, "own_parts", document_own_parts(arena, &undrawn, options));
+}
+
+const char *html_data(Arena *arena, const Report *report, RenderOptions options) {
+    JsonNode root = node_create(arena);
+    Graph graph = graph_of(arena, report);
+    Allowance allowance = {SYMBOL_BYTES, SYSTEM_SYMBOL_BYTES};
+    add_summary(root, report, options);
+    node_add_array(root, "checks");
+    add_findings(root, report, &graph, options);
+    JsonNode edges = node_add_array(root, "edges");
+    EACH (edge, graph.edges)
+        add_edge(node_add_object(edges, NULL), *edge, &allowance);
+    JsonNode modules = node_add_array(root, "modules");
+    EACH (node, graph.nodes)
+        add_module(node_add_object(modules, NULL), *node, &allowance);
+    return node_render(root, false);
+}
