@@ -23,8 +23,9 @@ void cases_drop_symptoms(Arena *arena, Cases *cases);
 bool case_is_explained(const Diagnosis *diagnosis, const Case *failure);
 // Diagnoses the files that the log names. False when they are not here, or do not show this failure.
 bool case_diagnose_files(Diagnosis *diagnosis, Case *failure);
-// Adds what the text proves, with the likely causes. A check of this machine's settings may stand in for
-// that.
+// Looks at this machine's variables, tools and drivers. False when they do not explain the failure.
+bool case_check_settings(Diagnosis *diagnosis, const Case *failure);
+// Adds what the text proves, with the likely causes.
 void case_describe(Diagnosis *diagnosis, const Case *failure);
 
 Severity case_severity(const Case *failure);
