@@ -1,17 +1,20 @@
 # shellcheck shell=bash
 # The build trees: build/linux, build/windows, build/sanitize and build/fuzz.
 source scripts/lib/common.sh
-source scripts/lib/windows-libraries.sh
+source scripts/lib/static-libraries.sh
 
 configure_tree() {
     local options=(-S . -B "build/$1" -G Ninja -DDLLWHY_TESTS=ON)
     case $1 in
-    linux) ;;
+    linux)
+        need_static_libraries linux
+        options+=("-DCMAKE_PREFIX_PATH=$cache/linux-libraries")
+        ;;
     sanitize) options+=(-DCMAKE_BUILD_TYPE=Debug -DDLLWHY_SANITIZE=ON) ;;
     fuzz) options+=(-DCMAKE_BUILD_TYPE=Debug -DDLLWHY_SANITIZE=ON -DDLLWHY_FUZZ=ON -DCMAKE_C_COMPILER=clang) ;;
     windows)
-        need_windows_libraries
-        options+=(--toolchain cmake/mingw-w64.cmake "-DDLLWHY_WINDOWS_LIBRARIES=$windows_libraries")
+        need_static_libraries windows
+        options+=(--toolchain cmake/mingw-w64.cmake "-DDLLWHY_WINDOWS_LIBRARIES=$cache/windows-libraries")
         ;;
     *) fail "no build tree is called '$1': use linux, windows, sanitize or fuzz" ;;
     esac

@@ -1,0 +1,63 @@
+# shellcheck shell=bash disable=SC2154
+# Static builds of jansson, expat and libzip, from Debian's source packages. Needs common.sh.
+# Debian has none for MinGW, and its shared libzip brings OpenSSL along, which triples the time to start.
+
+sources=$cache/library-sources
+
+# Unpacks the source packages into the current folder, with apt state of its own so that no root is needed.
+fetch_debian_sources() {
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Label: Debian' 'Component: main' |
+        grep -vE -- '-(updates|security|backports)$' | sed -n 1p)
+    if [[ -z $mirror ]]; then
+        fail "apt knows no Debian mirror: run 'apt-get update' first"
+    fi
+    mkdir -p apt/lists/partial apt/parts
+    echo "deb-src $mirror main" >apt/sources.list
+    local apt=(apt-get -o "Dir::Etc::SourceList=$PWD/apt/sources.list" -o "Dir::Etc::SourceParts=$PWD/apt/parts"
+        -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt" -o "APT::Sandbox::User=$(id -un)")
+    quietly "${apt[@]}" update
+    quietly "${apt[@]}" source "$@"
+}
+
+unpack_sources() {
+    [[ ! -f $sources/complete ]] || return 0
+    rm -rf "$sources"
+    mkdir -p "$sources"
+    (cd "$sources" && fetch_debian_sources jansson expat libzip) || exit
+    # Debian's security patches test XML_DTD for a value, which the CMake template does not give it.
+    sed -i 's/^#cmakedefine XML_DTD$/#define XML_DTD 1/' "$sources"/expat-*/expat/expat_config.h.cmake
+    touch "$sources/complete"
+}
+
+# install_library PREFIX SOURCE OPTION...
+install_library() {
+    quietly cmake -S "$2" -B "$1/build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF \
+        -DCMAKE_INSTALL_PREFIX="$1" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${@:3}"
+    quietly cmake --build "$1/build" --target install --parallel "$jobs"
+    rm -rf "$1/build"
+}
+
+build_static_libraries() {
+    local prefix=$cache/$1-libraries system=()
+    [[ ! -f $prefix/complete ]] || return 0
+    echo "dev: building jansson, expat and libzip for $1 (once)" >&2
+    if [[ $1 == windows ]]; then
+        system=(--toolchain "$PWD/cmake/mingw-w64.cmake" -DCMAKE_C_FLAGS=-D_WIN32_WINNT=0x0601)
+    fi
+    unpack_sources
+    rm -rf "$prefix"
+    install_library "$prefix" "$sources"/expat-*/expat "${system[@]}" \
+        -DEXPAT_{SHARED_LIBS,BUILD_TOOLS,BUILD_EXAMPLES,BUILD_TESTS,BUILD_DOCS}=OFF
+    install_library "$prefix" "$sources"/jansson-*/ "${system[@]}" \
+        -DJANSSON_{BUILD_DOCS,EXAMPLES}=OFF -DJANSSON_WITHOUT_TESTS=ON
+    install_library "$prefix" "$sources"/libzip-*/ "${system[@]}" -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
+        -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO,BZIP2,LZMA,ZSTD}=OFF
+    touch "$prefix/complete"
+}
+
+# need_static_libraries SYSTEM: installs them into .cache/SYSTEM-libraries, for linux or windows.
+need_static_libraries() {
+    [[ -f $cache/$1-libraries/complete ]] || locked static-libraries build_static_libraries "$1"
+}
