@@ -43,10 +43,12 @@ StrList machine_walk(Machine *machine, const char *folder, const char *patterns,
         for (size_t i = 0; i < level.count && *budget; i++, --*budget) {
             FolderEntries entries = machine_list(machine, level.items[i], depth ? with_folders : patterns);
             EACH (entry, entries) {
-                if (!entry->is_folder)
-                    PUSH(arena, files, path_join(arena, level.items[i], entry->name));
-                else if (!entry->is_link && depth)
-                    PUSH(arena, below, path_join(arena, level.items[i], entry->name));
+                const char *path = path_join(arena, level.items[i], entry->name);
+                // A link may lead nowhere.
+                if (!entry->is_folder && (!entry->is_link || machine_has_file(machine, path)))
+                    PUSH(arena, files, path);
+                else if (entry->is_folder && !entry->is_link && depth)
+                    PUSH(arena, below, path);
             }
         }
         level = below;
