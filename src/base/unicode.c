@@ -72,11 +72,17 @@ static uint32_t next_utf16(Bytes bytes, size_t *offset, bool big_endian) {
 }
 
 const char *unicode_from_utf16(Arena *arena, Bytes utf16) {
-    Text text = {.arena = arena};
-    size_t offset = 0;
-    for (uint32_t codepoint; (codepoint = next_utf16(utf16, &offset, false));)
-        text_add_codepoint(&text, codepoint);
-    return text_string(&text);
+    size_t count = 0;
+    uint32_t bits = 0;
+    for (uint32_t unit; (unit = bytes_u16(utf16, 2 * count)); count++)
+        bits |= unit;
+    bool is_ascii = bits < 0x80;
+    char *string = arena_alloc(arena, count + 1, is_ascii ? 1 : 3);
+    for (size_t i = 0; is_ascii && i < count; i++)
+        string[i] = (char)utf16.data[2 * i];
+    for (size_t offset = 0, length = 0; !is_ascii && offset < 2 * count;)
+        length += unicode_encode(next_utf16(utf16, &offset, false), string + length);
+    return string;
 }
 
 static uint32_t from_windows_1252(uint32_t byte) {

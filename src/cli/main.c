@@ -1,4 +1,6 @@
 // Arguments in, exit status out.
+#include <stdlib.h>
+
 #include "base/str.h"
 #include "base/unicode.h"
 #include "cli/arguments.h"
@@ -126,9 +128,11 @@ static void run_program(void *context) {
 }
 
 int main(int argc, char **argv) {
+    platform_tune_heap();
     Program program = {arena_create(), argc, argv, DLLWHY_UNUSABLE};
     if (!program.arena || !arena_protect(program.arena, run_program, &program))
         platform_write(STREAM_ERROR, "dllwhy: out of memory\n");
-    arena_destroy(program.arena);
-    return program.status;
+    // The system takes back hundreds of mappings at once more quickly than the arena would one by one.
+    // Leaving from here keeps the arena reachable, so a leak checker reports only what it does not own.
+    exit(program.status);
 }

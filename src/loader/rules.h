@@ -32,6 +32,7 @@ struct Loader {
     Map shipped_dlls;
     KnownDlls known_dlls[2]; // Native, and for 32-bit processes.
     Map programs;
+    Map settled_imports; // By the importer's path.
 
     // PATH seldom changes between loads.
     const char *path_text, *path_base;

@@ -105,26 +105,48 @@ static Dependency *follow_forwarder(Walk *walk, Node *node, const char *forwarde
     return dependency;
 }
 
-static void bind_symbol(Walk *walk, Dependency *first, PeSymbol wanted) {
+// True when the first module asked has the symbol itself.
+static bool bind_symbol(Walk *walk, Dependency *first, PeSymbol wanted) {
     Dependency *dependency = first;
     PeSymbol symbol = wanted;
     for (int hops = 0; hops < LOADER_MAX_FORWARDS; hops++) {
         if (hops)
             PUSH(walk->arena, dependency->symbols, symbol);
         if (!dependency->module || has_hidden_tables(walk, dependency->module->image))
-            return;
+            return false;
         const PeImage *image = dependency->module->image;
         const PeExport *found = pe_find_export(image, symbol);
         if (!found)
             PUSH(walk->arena, dependency->missing, symbol);
         // Where Wine's own DLLs forward to says nothing of Windows.
         if (!found || !found->forwarder || image->is_wine_builtin)
-            return;
+            return found && hops == 0;
         dependency = follow_forwarder(walk, node_of(walk, dependency->module), found->forwarder, &symbol);
         if (!dependency)
             break;
     }
     PUSH(walk->arena, first->missing, wanted); // A loop, or a forwarder that names nothing.
+    return false;
+}
+
+// Many loads meet the same importer. For each of its imports, this keeps the image that had every symbol.
+static const PeImage **settled_imports(Loader *loader, const Module *importer) {
+    const PeImage **images = map_get(&loader->settled_imports, importer->path);
+    if (!images) {
+        images = NEW_ARRAY(loader->arena, const PeImage *, importer->image->imports.count);
+        map_put(loader->arena, &loader->settled_imports, importer->path, images);
+    }
+    return images;
+}
+
+static void bind_import(Walk *walk, Dependency *dependency, const PeImage **settled) {
+    if (!dependency->module || dependency->module->image == *settled)
+        return;
+    bool has_all = true;
+    EACH (symbol, dependency->symbols)
+        has_all &= bind_symbol(walk, dependency, *symbol);
+    if (has_all)
+        *settled = dependency->module->image;
 }
 
 static void follow_imports(Walk *walk, Node *node, bool delayed) {
@@ -141,9 +163,10 @@ static void follow_imports(Walk *walk, Node *node, bool delayed) {
         dependency->symbols = (Symbols){import->symbols.items, import->symbols.count, import->symbols.count};
         PUSH(walk->arena, added, dependency);
     }
-    EACH (dependency, added)
-        EACH (symbol, (*dependency)->symbols)
-            bind_symbol(walk, *dependency, *symbol);
+    const PeImage **settled = settled_imports(walk->resolver.loader, &node->module);
+    for (size_t i = 0, next = 0; i < image->imports.count; i++)
+        if (image->imports.items[i].is_delayed == delayed)
+            bind_import(walk, added.items[next++], &settled[i]);
 }
 
 static void add_assemblies(Walk *walk, Node *node, const Redirections *redirections) {

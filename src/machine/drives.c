@@ -84,6 +84,12 @@ FolderEntries drives_list(Machine *machine, const char *folder, const char *patt
 }
 
 Access drives_read(Machine *machine, Arena *holder, const char *path, Bytes *contents) {
+    // By now the file is mostly known to exist, and mostly as it is spelled.
+    bool is_plausible = strlen(path) <= LONGEST_HOST_PATH;
+    const char *folder = is_plausible ? host_folder(machine, path_parent(holder, path))->path : NULL;
+    if (folder &&
+        platform_map_file(holder, path_join(holder, folder, path_name(path)), contents) == ACCESS_OK)
+        return ACCESS_OK;
     FileInfo info;
     const char *host_path = locate(machine, path, &info);
     return info.kind == FILE_ABSENT ? ACCESS_ABSENT : platform_map_file(holder, host_path, contents);
@@ -103,16 +109,25 @@ static const char *path_on_drive(Arena *arena, const Drives *drives, const char 
     return best;
 }
 
+// Arguments come by the hundred from one folder, and this costs a system call for each component.
+static const char *real_folder(Arena *arena, Drives *drives, const char *folder) {
+    if (!str_equal(folder, drives->last_folder)) {
+        drives->last_real_folder = platform_real_path(arena, folder);
+        drives->last_folder = folder;
+    }
+    return drives->last_real_folder;
+}
+
 const char *drives_resolve_argument(Machine *machine, const char *argument) {
     Arena *arena = machine->arena;
-    const Drives *drives = machine->source_state;
+    Drives *drives = machine->source_state;
     bool is_windows_path = argument[0] == '\\' || (argument[0] && argument[1] == ':');
     if (is_windows_path && !platform_is_windows())
         return path_resolve(arena, "C:\\", argument);
 
     const char *full = platform_full_path(arena, argument);
     // The file's own name stays, even if it is a link: the loader goes by where the link lies.
-    const char *real_parent = platform_real_path(arena, path_parent(arena, full));
+    const char *real_parent = real_folder(arena, drives, path_parent(arena, full));
     const char *folder = "";
     const char *path = path_on_drive(arena, drives, full, &folder);
     const char *through_links =

@@ -5,8 +5,9 @@
 #include "machine/source.h"
 
 typedef struct Drives {
-    const char *folders['Z' - 'A' + 1]; // The host folder of each drive, or NULL.
-    Map host_folders;                   // Machine folder -> what the host has there.
+    const char *folders['Z' - 'A' + 1];         // The host folder of each drive, or NULL.
+    Map host_folders;                           // Machine folder -> what the host has there.
+    const char *last_folder, *last_real_folder; // Of the argument before.
 } Drives;
 
 // The functions of a MachineSource.

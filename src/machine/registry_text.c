@@ -49,8 +49,11 @@ static uint32_t take_escape(Bytes *cursor) {
 }
 
 static uint32_t take_character(Bytes *cursor) {
-    if (take(cursor, "\\"))
-        return take_escape(cursor);
+    uint8_t first = bytes_u8(*cursor, 0);
+    if (first < 0x80) {
+        *cursor = bytes_from(*cursor, 1);
+        return first == '\\' ? take_escape(cursor) : first;
+    }
     // Wine escapes what is not ASCII, but a text editor writes UTF-8.
     char window[5] = {0};
     memcpy(window, cursor->data, bytes_head(*cursor, 4).size);
@@ -61,8 +64,8 @@ static uint32_t take_character(Bytes *cursor) {
 }
 
 static void add_unit(Text *utf16, uint32_t unit) {
-    text_add_char(utf16, (char)(unit & 0xFF));
-    text_add_char(utf16, (char)(unit >> 8));
+    const char bytes[] = {(char)(unit & 0xFF), (char)(unit >> 8)};
+    text_add_n(utf16, bytes, sizeof bytes);
 }
 
 static Bytes bytes_of_text(Text text) {
@@ -119,11 +122,28 @@ static bool next_line(Bytes *cursor) {
     return cursor->size > 0;
 }
 
-// Rules most keys out without decoding their names.
-static bool may_start_with(Bytes name, const char *path) {
+// The start of `path` as the file would have it, as far as that needs no escapes but for the separators.
+static Bytes written_start(Arena *arena, const char *path) {
+    size_t length = 0;
+    while ((uint8_t)path[length] - 1U < 0x7F && path[length] != '[' && path[length] != ']')
+        length++;
+    return bytes_of(str_replace(arena, str_copy_n(arena, path, length), "\\", "\\\\"));
+}
+
+// Rules most keys out without decoding their names, eight letters at a time.
+static bool may_start_with(Bytes name, Bytes start) {
+    const uint64_t case_bits = 0x2020202020202020U;
+    if (name.size < start.size)
+        return false;
     size_t at = 0;
-    for (; *path > 0 && *path != '[' && *path != ']'; at += *path++ == '\\' ? 2 : 1)
-        if ((bytes_u8(name, at) | 0x20) != (*path | 0x20))
+    for (uint64_t a = 0, b = 0; at + sizeof a <= start.size; at += sizeof a) {
+        memcpy(&a, name.data + at, sizeof a);
+        memcpy(&b, start.data + at, sizeof b);
+        if ((a ^ b) & ~case_bits)
+            return false;
+    }
+    for (; at < start.size; at++)
+        if ((name.data[at] ^ start.data[at]) & ~0x20)
             return false;
     return true;
 }
@@ -141,11 +161,15 @@ void registry_key_set(Arena *arena, RegistryKey *key, RegistryValue value) {
 RegistryKey registry_text_key(Arena *arena, RegistryText text, const char *path) {
     RegistryKey key = {0};
     Map subkeys = {0};
+    Bytes start = written_start(arena, path);
+    const char *below_last_child = NULL;
     EACH (section, text) {
         Bytes cursor = *section;
-        if (!may_start_with(cursor, path))
+        if (!may_start_with(cursor, start) ||
+            (below_last_child && bytes_start_with(cursor, below_last_child)))
             continue;
-        const char *rest = path_within(unicode_from_utf16(arena, take_string(arena, &cursor, "]")), path);
+        const char *name = unicode_from_utf16(arena, take_string(arena, &cursor, "]"));
+        const char *rest = path_within(name, path);
         if (!rest)
             continue;
         // A key without values is written only through its descendants.
@@ -153,6 +177,9 @@ RegistryKey registry_text_key(Arena *arena, RegistryText text, const char *path)
         const char *child = str_copy_n(arena, rest, strcspn(rest, "\\"));
         if (*child && map_add(arena, &subkeys, child))
             PUSH(arena, key.subkeys, child);
+        if (*child)
+            below_last_child = str_replace(
+                arena, str_format(arena, "%.*s%s\\", (int)(rest - name), name, child), "\\", "\\\\");
         for (RegistryValue value; !*rest && next_line(&cursor) && bytes_u8(cursor, 0) != '[';)
             if (take_value(arena, &cursor, &value))
                 registry_key_set(arena, &key, value);

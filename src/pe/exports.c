@@ -12,7 +12,7 @@ enum {
     EXPORT_SIZE = 40,
 };
 
-static PeExport *find_ordinal(const PeImage *image, uint32_t ordinal) {
+static inline PeExport *find_ordinal(const PeImage *image, uint32_t ordinal) {
     size_t high = image->exports.count;
     // Most tables have no gaps, so the first guess is right.
     size_t probe = high ? ordinal - image->exports.items[0].ordinal : 0;

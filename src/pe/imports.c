@@ -27,7 +27,7 @@ static bool read_symbols(PeReader *reader, PeImport *import, Bytes thunks, uint6
         uint64_t thunk = thunk_at(reader, thunks, i);
         PeSymbol symbol = {NULL, (uint16_t)thunk};
         if (!(thunk >> (reader->image->is_64_bit ? 63 : 31))) {
-            symbol.number = bytes_u16(reader_at(reader, thunk - base), 0);
+            symbol.number = bytes_u16(reader_near(reader, thunk - base), 0);
             symbol.name = reader_name(reader, thunk - base + 2, PE_MAX_SYMBOL_NAME, "import");
             if (!symbol.name)
                 return false;

@@ -40,6 +40,20 @@ Bytes reader_at(const PeReader *reader, uint64_t rva) {
     return pe_bytes_at(reader->image, reader->file, rva);
 }
 
+Bytes reader_near(PeReader *reader, uint64_t rva) {
+    if (rva < reader->near_start || rva >= reader->near_end) {
+        const PeImage *image = reader->image;
+        const PeSection *section = section_at(image, rva);
+        if (!section)
+            return reader_at(reader, rva);
+        bool is_last = section == &image->sections.items[image->sections.count - 1];
+        reader->near_start = section->rva;
+        reader->near_end = is_last ? UINT64_MAX : section[1].rva;
+        reader->near_bytes = reader_at(reader, section->rva);
+    }
+    return bytes_from(reader->near_bytes, rva - reader->near_start);
+}
+
 Bytes reader_directory(const PeReader *reader, DirectoryId id) {
     return reader->directories[id].rva ? reader_at(reader, reader->directories[id].rva) : (Bytes){0};
 }
@@ -50,8 +64,9 @@ bool reader_is_zero_filled(const PeReader *reader, uint64_t rva) {
 }
 
 const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char *table) {
-    Bytes bytes = rva ? reader_at(reader, rva) : (Bytes){0};
-    const char *name = bytes_string(bytes, limit + 1);
+    Bytes bytes = rva ? reader_near(reader, rva) : (Bytes){0};
+    const uint8_t *end = bytes.size ? memchr(bytes.data, 0, bytes_head(bytes, limit + 1).size) : NULL;
+    const char *name = end ? (const char *)bytes.data : NULL;
     if (!name && bytes.size > limit) {
         reader_fail(reader, DAMAGE_OVER_LIMIT,
                     str_format(reader->arena, "past dllwhy's limit of %zu bytes for a name in its %s table",
@@ -64,7 +79,7 @@ const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char
         reader_fail_table(reader, table);
         return NULL;
     }
-    reader->name_bytes += strlen(name);
+    reader->name_bytes += end ? (size_t)(end - bytes.data) : bytes.size;
     if (reader->name_bytes <= PE_MAX_NAME_BYTES)
         return name;
     reader_fail(reader, DAMAGE_OVER_LIMIT,

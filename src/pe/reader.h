@@ -25,11 +25,16 @@ typedef struct PeReader {
     uint32_t image_size;
     Directory directories[DIRECTORY_COUNT];
     size_t symbol_count, name_bytes;
+    // The section that reader_near last looked in. A table's thousands of names all lie in one.
+    uint64_t near_start, near_end;
+    Bytes near_bytes;
 } PeReader;
 
 // Records the first damage met. Always false.
 bool reader_fail(PeReader *reader, Damage damage, const char *text);
 Bytes reader_at(const PeReader *reader, uint64_t rva);
+// The same, and quicker for a run of addresses in one section.
+Bytes reader_near(PeReader *reader, uint64_t rva);
 Bytes reader_directory(const PeReader *reader, DirectoryId id);
 // True for an address inside a section but past its bytes in the file, which reads as zeros.
 bool reader_is_zero_filled(const PeReader *reader, uint64_t rva);

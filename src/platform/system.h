@@ -31,6 +31,9 @@ typedef struct WindowsSystem {
     bool is_wine;
 } WindowsSystem;
 
+// For a program, not a library: readies the heap for a short run that frees nothing until its end.
+void platform_tune_heap(void);
+
 bool platform_is_windows(void);
 Environment platform_environment(Arena *arena);
 

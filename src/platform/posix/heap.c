@@ -1,0 +1,20 @@
+#include "platform/system.h"
+
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+// A page fault for every 4 KB of fresh heap costs a fifth of a large check. So glibc is asked for one
+// stretch that it never trims, and Linux for huge pages there. What is never touched costs nothing.
+void platform_tune_heap(void) {
+#if defined(M_MMAP_THRESHOLD) && defined(MADV_HUGEPAGE)
+    enum { STRETCH = 16 << 20, HUGE_PAGE = 2 << 20 };
+    if (!mallopt(M_MMAP_THRESHOLD, 2 * STRETCH) || !mallopt(M_TRIM_THRESHOLD, 4 * STRETCH))
+        return;
+    char *stretch = malloc(STRETCH);
+    if (stretch)
+        madvise(stretch + -(uintptr_t)stretch % HUGE_PAGE, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
+    free(stretch);
+#endif
+}

@@ -1,0 +1,5 @@
+#include "platform/system.h"
+
+// Large pages need a privilege on Windows, so its heap is left as it is.
+void platform_tune_heap(void) {
+}
