@@ -27,10 +27,6 @@ target_compile_definitions(dllwhy_core PUBLIC DLLWHY_VERSION="${PROJECT_VERSION}
 target_link_libraries(dllwhy_core PUBLIC dllwhy_dependencies)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(NOT cli_sources)
-    set(cli_sources "${PROJECT_BINARY_DIR}/empty_main.c")
-    file(CONFIGURE OUTPUT "${cli_sources}" CONTENT "int main(void) { return 2; }\n")
-endif()
 add_executable(dllwhy ${cli_sources})
 target_link_libraries(dllwhy PRIVATE dllwhy_core)
 

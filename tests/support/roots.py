@@ -75,11 +75,11 @@ class Place:
 
 
 class Root:
-    """A folder laid out like a Wine prefix."""
+    """A folder laid out like a Wine prefix, or with `drive="."` like a mounted disk."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, drive: str = "drive_c") -> None:
         self.path = path
-        self.c = Place(path / "drive_c", PureWindowsPath("C:/"))
+        self.c = Place(path / drive, PureWindowsPath("C:/"))
         self.system32 = self.c / "windows/system32"
         self.home = self.c / "users" / USER
         self.appdata = self.home / "AppData/Roaming"

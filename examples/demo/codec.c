@@ -1,0 +1,3 @@
+__declspec(dllexport) int decode(void) {
+    return 640 * 480;
+}

@@ -1,0 +1,5 @@
+int decode(void);
+
+__declspec(dllexport) int render(void) {
+    return decode();
+}
