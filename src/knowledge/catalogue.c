@@ -1,5 +1,7 @@
 #include "knowledge/catalogue.h"
 
+#include <ctype.h>
+
 #include "base/str.h"
 
 // How closely a pattern describes a name.
@@ -34,18 +36,24 @@ static Match match_versioned(Arena *arena, const char *dll, const char *pattern,
     return MATCH_NONE;
 }
 
+static Match match_pattern(Arena *arena, const char *dll, const char *pattern, const char **family) {
+    if (strchr(pattern, '{'))
+        return match_versioned(arena, dll, pattern, family);
+    if (!str_matches(dll, pattern))
+        return MATCH_NONE;
+    return strpbrk(pattern, "*?") ? MATCH_WILDCARD : MATCH_EXACT;
+}
+
+// Every pattern starts with a letter, which rules most of them out before they are copied.
 static Match match_names(Arena *arena, const char *dll, const char *names, const char **family) {
-    StrList patterns = str_split(arena, names, ' ');
-    EACH (pattern, patterns) {
-        Match match = MATCH_NONE;
-        if (strchr(*pattern, '{'))
-            match = match_versioned(arena, dll, *pattern, family);
-        else if (str_matches(dll, *pattern))
-            match = strpbrk(*pattern, "*?") ? MATCH_WILDCARD : MATCH_EXACT;
-        if (match != MATCH_NONE)
-            return match;
+    Match match = MATCH_NONE;
+    while (*names && match == MATCH_NONE) {
+        size_t length = strcspn(names, " ");
+        if (tolower((unsigned char)*names) == tolower((unsigned char)*dll))
+            match = match_pattern(arena, dll, str_copy_n(arena, names, length), family);
+        names += length + (names[length] == ' ');
     }
-    return MATCH_NONE;
+    return match;
 }
 
 bool catalogue_product(Machine *machine, const char *id, Product *product) {
