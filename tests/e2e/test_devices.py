@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support import software
 from support.compute_drivers import LIBRARIES, compute_driver
 from support.pe import Dll
 from support.process import execute
@@ -52,6 +53,22 @@ def test_pocl_is_listed(tmp_path):
     assert pocl["version"].startswith("OpenCL ")
     assert pocl["devices"][0]["type"] == "cpu"
     assert pocl["devices"][0]["name"] in Dllwhy()("devices", env={"POCL_CACHE_DIR": tmp_path}).stdout
+
+
+@pytest.mark.slow
+def test_intels_real_windows_runtime_is_listed(fresh_wine):
+    library = fresh_wine.c / "Library"
+    for requirement in ("intel-opencl-rt==2025.0.3", "intel-cmplr-lib-rt==2025.0.3", "tbb==2022.0.0"):
+        library.write(next(software.unpacked_wheel(requirement).glob("*.data/data/Library")))
+    fresh_wine.set_registry(
+        r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors", {str(library.find("**/intelocl64.dll")): 0}
+    )
+    dllwhy = Dllwhy(fresh_wine, True, library / "bin/dllwhy.exe")
+    result = dllwhy(
+        "devices", "--json", "--timeout", "200", env={"WINEDLLOVERRIDES": "winedbg.exe=d;opencl=n"}
+    )
+    (platform,) = backends(result)["opencl"]["platforms"]
+    assert (platform["name"], platform["devices"][0]["type"]) == ("Intel(R) OpenCL", "cpu")
 
 
 def test_the_real_opencl_loader_without_a_driver(tmp_path):
@@ -185,6 +202,17 @@ def test_a_machine_that_is_not_running_cannot_be_asked(root):
     result = Dllwhy(root)("devices", "--json")
     assert result.status == 3
     assert {backend["state"] for backend in backends(result).values()} == {"not-asked"}
+
+
+def test_a_snapshot_gives_the_same_devices(drivers):
+    saved = drivers.folder / "saved.json"
+    live = drivers.ask(
+        "--json", "--save", saved if drivers.windows else saved.host, at="hipInit", fault="crash"
+    )
+    replayed = Dllwhy()("replay", "--json", saved.host)
+    assert [(b["state"], b["reason"], b["platforms"]) for b in replayed.json["backends"]] == [
+        (b["state"], b["reason"], b["platforms"]) for b in live.json["backends"]
+    ]
 
 
 def test_static_runs_no_driver():
