@@ -1,4 +1,5 @@
-# The libraries that the core links, gathered in the target dllwhy_dependencies.
+# The libraries that the core links, gathered in the target dllwhy_dependencies, and by name in
+# dependency_names for the users of the static library.
 
 add_library(dllwhy_dependencies INTERFACE)
 
@@ -14,6 +15,7 @@ function(link_dependency name header)
         target_include_directories(dllwhy_dependencies SYSTEM INTERFACE "${${name}_INCLUDE_DIR}")
         target_link_libraries(dllwhy_dependencies INTERFACE "${${name}_LIBRARY}")
         set(${name}_FOUND TRUE PARENT_SCOPE)
+        set(dependency_names ${dependency_names} ${name} PARENT_SCOPE)
     endif()
 endfunction()
 
@@ -25,9 +27,9 @@ link_dependency(z zlib.h REQUIRED)
 if(WIN32)
     target_compile_definitions(dllwhy_dependencies INTERFACE XML_STATIC ZIP_STATIC)
     # Only those that the code calls end up in the import table.
-    target_link_libraries(dllwhy_dependencies INTERFACE advapi32 shell32 setupapi)
+    set(system_libraries advapi32 shell32 setupapi)
 else()
-    target_link_libraries(dllwhy_dependencies INTERFACE ${CMAKE_DL_LIBS})
+    set(system_libraries ${CMAKE_DL_LIBS})
     if(DLLWHY_HIVEX)
         link_dependency(hivex hivex.h)
     endif()
@@ -35,3 +37,5 @@ else()
         target_compile_definitions(dllwhy_dependencies INTERFACE DLLWHY_HAVE_HIVEX)
     endif()
 endif()
+target_link_libraries(dllwhy_dependencies INTERFACE ${system_libraries})
+list(APPEND dependency_names ${system_libraries})

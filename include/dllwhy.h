@@ -24,6 +24,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __ELF__
+#pragma GCC visibility push(default)
+#endif
 
 typedef struct dllwhy_request dllwhy_request;
 typedef struct dllwhy_report dllwhy_report;
@@ -93,6 +96,9 @@ enum { DLLWHY_VERBOSE = 1, DLLWHY_COLOUR = 2 };
 // format, and when memory runs out.
 const char *dllwhy_report_render(dllwhy_report *report, const char *format, unsigned flags);
 
+#ifdef __ELF__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

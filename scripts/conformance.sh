@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# conformance                                  dist/dllwhy-conformance.zip, to hold the model against real Windows
+# conformance [FOLDER]                         dllwhy-conformance.zip, to hold the model against real Windows
 source scripts/lib/common.sh
 need_debian build test
 need_python
 
+out=$(realpath -m "${1:-dist}")
 kit=dllwhy-conformance
-rm -rf "build/$kit" "dist/$kit.zip"
+rm -rf "build/$kit" "$out/$kit.zip"
 PYTHONPATH=tests python -m conformance "build/$kit"
-mkdir -p dist
-(cd build && python -m zipfile --create "../dist/$kit.zip" "$kit")
-echo "dist/$kit.zip"
+mkdir -p "$out"
+(cd build && python -m zipfile --create "$out/$kit.zip" "$kit")
+echo "${1:-dist}/$kit.zip"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import replays
-from .cache import REPO, locked
+from .cache import REPO
 from .process import TIMEOUT, Output, execute, tool
 from .roots import SYSTEM_PATH, Place, Root
 from .wine import Wine
@@ -25,8 +25,7 @@ SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=9
 def built(tree: str, program: str = "dllwhy") -> Path:
     """Brings a program up to date and returns it: "dllwhy", "drivers/NAME" or "unit/test_NAME"."""
     file = program + (".exe" if tree == "windows" and "." not in program else "")
-    with locked(REPO / "build" / f"{tree}.lock"):
-        tool(REPO / "dev", "build", tree, file)
+    tool(REPO / "dev", "build", tree, file)
     return REPO / "build" / tree / file
 
 

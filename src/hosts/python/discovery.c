@@ -41,9 +41,12 @@ static Candidates likely_candidates(Hosts *hosts) {
 
 const Python *python_choose(Hosts *hosts, const char **note) {
     const char *error = NULL;
-    if (hosts->choice.python) {
-        const Python *python = python_open(hosts, hosts->choice.python, &error);
-        *note = python ? "named with --python" : error;
+    const char *runner = environment_get(hosts->choice.environment, "DLLWHY_PYTHON");
+    runner = runner && path_is_absolute(runner) ? path_normalize(hosts->arena, runner) : NULL;
+    if (hosts->choice.python || runner) {
+        const Python *python =
+            python_open(hosts, hosts->choice.python ? hosts->choice.python : runner, &error);
+        *note = error ? error : hosts->choice.python ? "named with --python" : "the one that runs dllwhy";
         return python;
     }
     Candidates candidates = likely_candidates(hosts);
