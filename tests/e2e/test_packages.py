@@ -99,14 +99,9 @@ def test_the_windows_wheel_diagnoses_the_real_dpctl(dist, fresh_wine):
     python.user(wine.appdata / "Python").install(*DPCTL)
     pip = (wine.c / "pip.whl").write(wheel("pip==24.3.1"))
     package = only(dist, "*win_amd64.whl")
-    installed = wine.run(
-        python.exe,
-        pip / "pip",
-        "install",
-        "--no-index",
-        "--no-compile",
-        (wine.c / package.name).write(package),
-    )
+    arguments = ["install", "--no-index", "--no-compile", (wine.c / package.name).write(package)]
+    # pip asks WMI for the version of Windows, which aborts Wine 8.
+    installed = wine.run(python.exe, pip / "pip", *arguments, env={"WINEDLLOVERRIDES": "wbemprox=d"})
     assert installed.status == 0, installed
 
     # Another Python comes first on PATH, and must not be the one that is examined.

@@ -24,6 +24,15 @@ class WineUnavailableError(Exception):
     """Wine is not installed, or cannot run on this machine."""
 
 
+@functools.cache
+def _launcher() -> list[str]:
+    """Debian's Wine has no preloader, so now and then a randomly placed heap takes an address that Windows
+    fixes, and the process dies as it starts. Children inherit the setting that stops this."""
+    steady = ["setarch", "--addr-no-randomize"]
+    is_allowed = shutil.which("setarch") and execute([*steady, "true"]).status == 0
+    return [*steady, _LOADER] if is_allowed else [_LOADER]
+
+
 class Wine(Root):
     """A prefix that reports Windows 10, with nothing of the host's environment in it."""
 
@@ -56,10 +65,10 @@ class Wine(Root):
         """Starts the server if need be, and returns the host's command line, to go with `environment()`."""
         if self._last_used is None or time.monotonic() - self._last_used > _LINGER_SECONDS / 2:
             self._silently("wineserver", f"-p{_LINGER_SECONDS}")
-            if self._silently(_LOADER, "cmd", "/c", "exit", "7") != 7:
+            if self._silently(*_launcher(), "cmd", "/c", "exit", "7") != 7:
                 raise WineUnavailableError("Wine does not start here")
         self._last_used = time.monotonic()
-        return [_LOADER, str(program), *map(str, arguments)]
+        return [*_launcher(), str(program), *map(str, arguments)]
 
     def run(
         self,
