@@ -69,6 +69,11 @@ void dllwhy_request_on_progress(dllwhy_request *request,
 // or else one beside the running program or on PATH. Without any, the devices are reported as not asked.
 bool dllwhy_request_probe_with(dllwhy_request *request, const char *executable);
 
+// Called under the option "fix" before anything is changed, unless "yes" is set. `question` is some printable
+// lines that list the changes; return true to have them made. With neither this nor "yes", a fix is refused.
+void dllwhy_request_on_confirm(dllwhy_request *request, bool (*confirm)(void *context, const char *question),
+                               void *context);
+
 // NULL only when memory ran out. The report does not depend on the request.
 dllwhy_report *dllwhy_run(const dllwhy_request *request);
 

@@ -103,3 +103,11 @@ void dllwhy_request_on_progress(dllwhy_request *request,
         request->callbacks.progress_context = context;
     }
 }
+
+void dllwhy_request_on_confirm(dllwhy_request *request, bool (*confirm)(void *context, const char *question),
+                               void *context) {
+    if (request) {
+        request->callbacks.confirm = confirm;
+        request->callbacks.confirm_context = context;
+    }
+}

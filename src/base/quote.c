@@ -51,6 +51,17 @@ const char *quote_powershell(Arena *arena, const char *string) {
     return text_string(&quoted);
 }
 
+bool quote_suits_powershell(const char *cmd_line) {
+    // The last are the first bytes of the typographic quotes.
+    return !strpbrk(cmd_line, "$`%[") && !strstr(cmd_line, "\xE2\x80");
+}
+
+const char *quote_sh(Arena *arena, const char *argument) {
+    if (*argument && !strpbrk(argument, " \t\n\"'`$\\!&|;<>()[]{}*?#~"))
+        return argument;
+    return str_format(arena, "'%s'", str_replace(arena, argument, "'", "'\\''"));
+}
+
 static bool is_plain_ascii(uint32_t codepoint) {
     return codepoint >= 0x20 && codepoint < 0x7F && codepoint != '"';
 }

@@ -7,6 +7,10 @@
 const char *quote_cmd(Arena *arena, const char *argument);
 // A PowerShell string literal.
 const char *quote_powershell(Arena *arena, const char *string);
+// Whether PowerShell reads a line of quote_cmd's arguments as cmd.exe does.
+bool quote_suits_powershell(const char *cmd_line);
+// One argument for a POSIX shell, quoted only where needed.
+const char *quote_sh(Arena *arena, const char *argument);
 // A Python string literal: r"..." where that is safe, else escaped and pure ASCII.
 const char *quote_python(Arena *arena, const char *string);
 

@@ -6,6 +6,7 @@
 #include "cli/arguments.h"
 #include "cli/explorer.h"
 #include "cli/progress.h"
+#include "cli/question.h"
 #include "dllwhy.h"
 #include "gpu/probe.h"
 #include "platform/child.h"
@@ -48,6 +49,8 @@ static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
         dllwhy_request_set(request, "output-to-stderr", NULL);
     if (platform_is_terminal(STREAM_ERROR))
         dllwhy_request_on_progress(request, progress_bar_update, NEW(arena, ProgressBar));
+    if (platform_is_terminal(STREAM_INPUT) && platform_is_terminal(STREAM_ERROR))
+        dllwhy_request_on_confirm(request, ask_yes_or_no, NULL);
     dllwhy_report *report = dllwhy_run(request);
     arena_own(arena, free_report, report);
     return report;

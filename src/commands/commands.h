@@ -11,6 +11,7 @@ void run_tree(Job *job);
 void run_info(Job *job);
 void run_which(Job *job);
 void run_explain(Job *job);
+void run_undo(Job *job);
 void run_devices(Job *job);
 void run_replay(Job *job);
 

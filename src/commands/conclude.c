@@ -1,5 +1,6 @@
 // What every diagnosing command does once all is examined.
 #include "commands/commands.h"
+#include "commands/fix.h"
 #include "diagnose/companions.h"
 #include "diagnose/python_packages.h"
 #include "doctor/causes.h"
@@ -70,6 +71,7 @@ void job_conclude(Job *job, const char *subject) {
 
     apply_strictness(job);
     findings_sort(job->arena, &diagnosis->findings);
+    report->plan = remedy_plan(diagnosis, fix_invocation(job));
     report->findings = diagnosis->findings;
     report->examined = diagnosis->examined;
     report->verdict = diagnosis_verdict(diagnosis);

@@ -3,6 +3,7 @@
 
 #include "commands/choice.h"
 #include "commands/commands.h"
+#include "commands/fix.h"
 #include "diagnose/wording.h"
 
 bool job_refuse(Job *job, const char *pattern, ...) {
@@ -47,8 +48,7 @@ static bool check_usage(Job *job) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const OptionSpec *spec = option_spec(id);
         StrList values = options->values[id];
-        if (values.count && spec->commands &&
-            !strings_contain(str_split(job->arena, spec->commands, ' '), command->name))
+        if (values.count && !option_goes_with(id, command->name))
             return job_refuse(job, "--%s does not go with %s", spec->name, command->name);
         if (spec->takes_value && values.count > 1 && !spec->repeats)
             return job_refuse(job, "--%s can be given only once", spec->name);
@@ -58,12 +58,12 @@ static bool check_usage(Job *job) {
     return true;
 }
 
-static Machine *open_machine(Job *job) {
+Machine *job_open_machine(Job *job, Arena *arena) {
     const char *root = option_value(job->options, OPTION_ROOT);
     if (!root)
-        return platform_is_windows() ? machine_open_live(job->arena) : machine_open_clean(job->arena);
+        return platform_is_windows() ? machine_open_live(arena) : machine_open_clean(arena);
     const char *error = NULL;
-    Machine *machine = machine_open_root(job->arena, root, &error);
+    Machine *machine = machine_open_root(arena, root, &error);
     if (!machine)
         job_refuse(job, "%s", error);
     return machine;
@@ -99,10 +99,13 @@ const Report *job_execute(Arena *arena, const Options *options, Callbacks callba
         run_replay(job);
         return job->report;
     }
-    Machine *machine = open_machine(job);
-    if (!machine)
-        return job->report;
-    job = job_run_on(machine, options, callbacks);
-    save_snapshot(job);
+    if (option_is_set(options, OPTION_FIX)) {
+        job = job_run_with_fix(job);
+    } else {
+        Machine *machine = job_open_machine(job, arena);
+        job = machine ? job_run_on(machine, options, callbacks) : job;
+    }
+    if (job->machine)
+        save_snapshot(job);
     return job->report;
 }

@@ -9,6 +9,9 @@
 typedef struct Callbacks {
     void (*progress)(void *context, size_t done, size_t total);
     void *progress_context;
+    // Asked before --fix changes anything, with printable lines of text. True for yes.
+    bool (*confirm)(void *context, const char *question);
+    void *confirm_context;
     const char *probe_program; // The dllwhy executable, for device probes.
 } Callbacks;
 
@@ -36,6 +39,8 @@ StrList command_names(Arena *arena);
 
 // The whole story: checks the options, opens the machine, runs the command.
 const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks);
+// The machine that the options name, newly opened in `arena`. NULL after a refusal.
+Machine *job_open_machine(Job *job, Arena *arena);
 // Runs the command on a machine that is already open.
 Job *job_run_on(Machine *machine, const Options *options, Callbacks callbacks);
 // Gives the job a new diagnosis of its machine, with the options applied. False after a refusal.

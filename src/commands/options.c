@@ -1,5 +1,7 @@
 #include "commands/options.h"
 
+#include <string.h>
+
 #include "base/str.h"
 
 static const OptionSpec OPTIONS[OPTION_COUNT] = {
@@ -12,6 +14,9 @@ static const OptionSpec OPTIONS[OPTION_COUNT] = {
     [OPTION_LOAD_FLAGS] = {"load-flags", .takes_value = true, .commands = "check tree which"},
     [OPTION_SEARCH] = {"search", .takes_value = true, .repeats = true},
     [OPTION_STATIC] = {"static", .takes_value = false},
+    [OPTION_FIX] = {"fix", .commands = "check import run explain doctor"},
+    [OPTION_YES] = {"yes", .commands = "check import run explain doctor undo"},
+    [OPTION_LIST] = {"list", .commands = "undo"},
     [OPTION_TIMEOUT] = {"timeout", .takes_value = true, .commands = "import doctor devices"},
     [OPTION_OBSERVATION] = {"observation", .takes_value = true, .commands = "import"},
     [OPTION_SAVE] = {"save", .takes_value = true,
@@ -30,6 +35,15 @@ OptionId option_find(const char *name) {
     while (id < OPTION_COUNT && !str_equal(OPTIONS[id].name, name))
         id++;
     return id;
+}
+
+bool option_goes_with(OptionId id, const char *command) {
+    for (const char *word = OPTIONS[id].commands; word; word = strchr(word + 1, ' ')) {
+        const char *rest = str_after(word + (*word == ' '), command);
+        if (rest && (!*rest || *rest == ' '))
+            return true;
+    }
+    return !OPTIONS[id].commands;
 }
 
 bool option_is_set(const Options *options, OptionId id) {

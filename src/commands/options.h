@@ -13,6 +13,9 @@ typedef enum OptionId {
     OPTION_LOAD_FLAGS,
     OPTION_SEARCH,
     OPTION_STATIC,
+    OPTION_FIX,
+    OPTION_YES,
+    OPTION_LIST,
     OPTION_TIMEOUT,
     OPTION_OBSERVATION,
     OPTION_SAVE,
@@ -38,6 +41,7 @@ typedef struct Options {
 const OptionSpec *option_spec(OptionId id);
 // OPTION_COUNT when there is no such option.
 OptionId option_find(const char *name);
+bool option_goes_with(OptionId id, const char *command);
 bool option_is_set(const Options *options, OptionId id);
 // NULL when it is not set.
 const char *option_value(const Options *options, OptionId id);

@@ -2,7 +2,6 @@
 #include "diagnose/causes.h"
 
 #include "base/path.h"
-#include "diagnose/advice.h"
 #include "diagnose/copies.h"
 #include "diagnose/wording.h"
 
@@ -18,6 +17,10 @@ Finding *finding_for_dependency(Arena *arena, const Attempt *attempt, const Depe
                              str_format(arena, "%s forwards %s to it", path_name(dependency->importer->path),
                                         describe_symbols(arena, dependency->symbols, 3)));
     return finding;
+}
+
+void advise_best_copy(Diagnosis *diagnosis, Finding *finding) {
+    finding_add_fix(diagnosis->arena, finding, (Fix){.summary = "Use the right copy.", .uses_copy = true});
 }
 
 bool offer_copies(Diagnosis *diagnosis, Finding *finding, const char *label) {

@@ -10,6 +10,8 @@ Finding *explain_old_runtime(Diagnosis *diagnosis, const Attempt *attempt, const
 
 // For the files that explain one kind of fault each: a finding with no code or message yet.
 Finding *finding_for_dependency(Arena *arena, const Attempt *attempt, const Dependency *dependency);
+// Leaves room for the cure by one of the finding's copies, of which the first must be usable.
+void advise_best_copy(Diagnosis *diagnosis, Finding *finding);
 // Looks for other copies, lists them, and advises the best. True when one is usable.
 bool offer_copies(Diagnosis *diagnosis, Finding *finding, const char *label);
 void explain_absence(Diagnosis *diagnosis, Finding *finding);

@@ -113,6 +113,17 @@ const Load *diagnose_attempt(Diagnosis *diagnosis, const Attempt *attempt) {
     return load;
 }
 
+const Load *diagnose_apart(Diagnosis *diagnosis, const Attempt *attempt, Findings *findings) {
+    Diagnosis apart = *diagnosis;
+    apart.examined = (ExaminedList){0};
+    apart.findings = (Findings){0};
+    apart.findings_by_cause = (Map){0};
+    const Load *load = diagnose_attempt(&apart, attempt);
+    diagnosis->neighbourhoods = apart.neighbourhoods;
+    *findings = apart.findings;
+    return load;
+}
+
 Finding *diagnosis_add(Diagnosis *diagnosis, const char *code, Severity severity, const char *subject,
                        const char *message) {
     Finding *finding = finding_create(diagnosis->arena, code, severity, subject, message);

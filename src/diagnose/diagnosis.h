@@ -30,6 +30,8 @@ Diagnosis *diagnosis_create(Machine *machine, HostChoice choice, StrList search_
 
 // Runs the attempt through the loader model and adds a finding for each fault.
 const Load *diagnose_attempt(Diagnosis *diagnosis, const Attempt *attempt);
+// The same for an imagined load: its findings go to `*findings`, and the diagnosis keeps nothing of it.
+const Load *diagnose_apart(Diagnosis *diagnosis, const Attempt *attempt, Findings *findings);
 // Adds a finding of another origin.
 Finding *diagnosis_add(Diagnosis *diagnosis, const char *code, Severity severity, const char *subject,
                        const char *message);

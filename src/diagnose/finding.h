@@ -39,6 +39,8 @@ typedef struct Fix {
     bool is_automatic;      // --fix would apply it.
     Verified verified;
     const VariableChange *variable; // When the cure is a change to one variable; else NULL.
+    bool uses_copy;         // The cure is one of the finding's copies; remedy/plan.h chooses it and says how.
+    const char *invitation; // A sentence for people on how to have it applied; else NULL.
 } Fix;
 
 // How well a copy of a DLL would serve, best first.

@@ -1,6 +1,5 @@
 // Explains a DLL that was found and is the wrong one: it lacks symbols or dependencies, or is too old.
 #include "base/path.h"
-#include "diagnose/advice.h"
 #include "diagnose/causes.h"
 #include "diagnose/copies.h"
 #include "diagnose/runtime_age.h"

@@ -128,6 +128,10 @@ static const char *overlay_host_path(Machine *machine, const char *path) {
 }
 
 Machine *overlay_create(Machine *base) {
+    return overlay_create_in(base->arena, base);
+}
+
+Machine *overlay_create_in(Arena *arena, Machine *base) {
     static const MachineSource source = {.file = overlay_file,
                                          .list = overlay_list,
                                          .lists_by_pattern = true,
@@ -138,8 +142,8 @@ Machine *overlay_create(Machine *base) {
                                          .image = overlay_image,
                                          .facts = overlay_facts,
                                          .replaces_file = overlay_replaces_file};
-    Machine *machine = machine_create(base->arena, base->profile, &source, NEW(base->arena, Overlay));
-    DETACH(base->arena, machine->profile.assumptions);
+    Machine *machine = machine_create(arena, base->profile, &source, NEW(arena, Overlay));
+    DETACH(arena, machine->profile.assumptions);
     machine->base = base;
     return machine;
 }

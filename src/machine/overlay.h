@@ -5,6 +5,8 @@
 
 // What is not changed is asked of `base`, and so is kept there too. The profile is a copy to edit.
 Machine *overlay_create(Machine *base);
+// One that goes with `arena`, before its base does.
+Machine *overlay_create_in(Arena *arena, Machine *base);
 
 // The folders above each path come into being with it. `contents` is not copied.
 void overlay_put_file(Machine *overlay, const char *path, Bytes contents);

@@ -11,3 +11,5 @@ bool platform_is_terminal(Stream stream);
 // True when the stream is a terminal that now understands colour codes.
 bool platform_enable_colour(Stream stream);
 bool platform_write(Stream stream, const char *text);
+// The next character typed in the terminal of standard input; -1 at the end of input.
+int platform_read_typed(void);

@@ -11,7 +11,8 @@ typedef enum ChangeKind {
 
 typedef struct Change {
     ChangeKind kind;
-    const char *target; // The file, or the variable's name.
+    // The file, or the variable's name. "" for a step that a person must take, as no .pth file would run.
+    const char *target;
 
     const char *source; // CHANGE_COPY
     bool replaces;      // CHANGE_COPY: there is a file of that name now.

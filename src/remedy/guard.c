@@ -6,6 +6,7 @@
 enum { VARIABLE_MAX_LENGTH = 32766 };
 
 static const char IN_WINDOWS[] = "it is in the Windows folder";
+static const char NOWHERE[] = "it is on no disk that dllwhy can reach";
 
 // Also that of another system than the examined one, such as a second disk or Wine prefix.
 static bool is_a_windows_folder(Arena *arena, const char *folder) {
@@ -33,7 +34,7 @@ const char *guard_folder(Machine *machine, const char *folder) {
     const char *host_folder = machine_host_path(machine, folder);
     const char *real = host_folder ? real_folder(arena, host_folder) : NULL;
     if (!real)
-        return "it is on no disk that dllwhy can reach";
+        return NOWHERE;
     const char *windows = machine_host_path(machine, machine->profile.windows_folder);
     const char *real_windows = windows ? platform_real_path(arena, windows) : NULL;
     if (real_windows && path_within(real, real_windows))
@@ -41,11 +42,28 @@ const char *guard_folder(Machine *machine, const char *folder) {
     for (; !path_is_root(real); real = path_parent(arena, real)) {
         if (is_a_windows_folder(arena, real))
             return IN_WINDOWS;
-        // Wine does not tell a program where a link of its host leads.
+        // One that the system would not follow.
         if (platform_is_link(arena, real))
             return "it lies behind a link that could lead into the Windows folder";
     }
     return NULL;
+}
+
+static Rows observe_ground(Machine *machine, const char *folder, void *context) {
+    (void)context;
+    const char *objection = guard_folder(machine, folder);
+    Rows rows = {0};
+    if (objection)
+        PUSH(machine->arena, rows,
+             STRINGS(machine->arena, objection == NOWHERE ? "unreachable" : "forbidden"));
+    return rows;
+}
+
+Ground guard_ground(Machine *machine, const char *folder) {
+    Rows rows = machine_observe(machine, "write-guard", folder, observe_ground, NULL).rows;
+    if (rows_find(rows, "forbidden").count || machine_is_in_windows_folder(machine, folder))
+        return GROUND_FORBIDDEN;
+    return rows.count ? GROUND_UNREACHABLE : GROUND_FREE;
 }
 
 const char *guard_file(Machine *machine, const char *path) {

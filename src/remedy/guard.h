@@ -3,7 +3,12 @@
 
 #include "remedy/change.h"
 
-// Each gives NULL when all is well, else words that complete "dllwhy will not write there: ...".
+typedef enum Ground { GROUND_FREE, GROUND_UNREACHABLE, GROUND_FORBIDDEN } Ground;
+
+// What guard_folder says, in a form that snapshots keep. A wheel's folders are unreachable.
+Ground guard_ground(Machine *machine, const char *folder);
+
+// Each of these gives NULL when all is well, else words that complete "dllwhy will not write there: ...".
 
 // Looks at the real disk. The folder need not exist.
 const char *guard_folder(Machine *machine, const char *folder);

@@ -47,8 +47,9 @@ static const char *take_lock(Journal *journal, const char *place) {
     if (objection)
         return str_format(arena, "will not keep a journal in %s: %s", place, objection);
     WriteResult result = make_folders(arena, journal->folder);
+    journal->lock_holder = arena_create_child(arena);
     if (!result.outcome)
-        result = platform_lock_file(arena, path_join(arena, journal->folder, "lock"));
+        result = platform_lock_file(journal->lock_holder, path_join(arena, journal->folder, "lock"));
     if (result.outcome == WRITE_IN_USE)
         return "another dllwhy is making or undoing a fix right now; try again when it has finished";
     return result.outcome ? write_failure_text(arena, result, "write the journal in", journal->folder) : NULL;
@@ -120,6 +121,11 @@ Journal *journal_open(Machine *machine, JournalUse use, const char **error) {
         return NULL;
     read_entries(journal);
     return journal;
+}
+
+void journal_unlock(Journal *journal) {
+    arena_destroy(journal->lock_holder);
+    journal->lock_holder = NULL;
 }
 
 static const char *time_now(Arena *arena) {

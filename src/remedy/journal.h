@@ -11,6 +11,7 @@ typedef struct Journal {
     const char *folder;   // The host's path.
     History entries;      // Oldest first.
     unsigned last_number; // Also of a kept file whose entry was moved away.
+    Arena *lock_holder;
 } Journal;
 
 typedef enum JournalUse {
@@ -19,8 +20,11 @@ typedef enum JournalUse {
     JOURNAL_EXTEND, // Creates it if need be, and locks it.
 } JournalUse;
 
-// The lock lasts as long as the machine's arena. NULL with one line in `*error` on failure.
+// NULL with one line in `*error` on failure.
 Journal *journal_open(Machine *machine, JournalUse use, const char **error);
+
+// Else the lock lasts as long as the machine's arena.
+void journal_unlock(Journal *journal);
 
 // A new last entry, not yet written.
 Entry *journal_add(Journal *journal, const char *subject);

@@ -3,18 +3,31 @@
 #include "base/quote.h"
 #include "base/str.h"
 #include "machine/saved_environment.h"
-#include "remedy/change.h"
+#include "remedy/variables.h"
 
-void action_add_terminal_lines(Arena *arena, Action *action, RegistryValue value) {
-    action->note = "Terminals and programs that are open keep the old value until you restart them.";
-    // A terminal's PATH is the machine's and the user's together, and more: the saved text would not do.
-    if (str_equal_nocase(value.name, "PATH"))
+// A terminal's PATH is more than the user's saved one, so only a new folder has a line of its own.
+static void add_path_lines(Arena *arena, Action *action, Environment environment, const Change *change) {
+    StrList entries = str_split(arena, change->after.text, ';');
+    if (!entries.count ||
+        strings_contain_nocase(str_split(arena, change->before.text, ';'), entries.items[0]))
         return;
-    const char *text = value.text;
-    if (text && value.type == REGISTRY_EXPAND_STRING)
-        text = environment_expand(arena, platform_environment(arena), text);
-    action->command = quote_cmd_set(arena, value.name, text);
-    action->powershell = quote_powershell_set(arena, value.name, text);
+    const char *folder = environment_expand(arena, environment, entries.items[0]);
+    action->command = quote_cmd_path_first(arena, folder);
+    action->powershell = quote_powershell_path_first(arena, folder);
+}
+
+void action_add_terminal_lines(Arena *arena, Action *action, Machine *machine, const Change *change) {
+    action->note = "Terminals and programs that are open keep the old value until you restart them.";
+    Environment environment = machine->profile.environment;
+    if (str_equal_nocase(change->target, "PATH")) {
+        add_path_lines(arena, action, environment, change);
+        return;
+    }
+    Change alone = *change;
+    const char *value =
+        environment_get(variables_applied(machine, environment, (Changes){&alone, 1}), change->target);
+    action->command = quote_cmd_set(arena, change->target, value);
+    action->powershell = quote_powershell_set(arena, change->target, value);
 }
 
 void action_leave_to_hand(Arena *arena, Action *action, RegistryValue value) {

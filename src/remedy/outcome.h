@@ -1,6 +1,8 @@
 // What --fix or undo did, for the report.
 #pragma once
 
+#include "diagnose/finding.h"
+#include "remedy/change.h"
 #include "remedy/entry.h"
 
 typedef enum ActionState {
@@ -34,6 +36,7 @@ typedef enum RepairResult {
 typedef struct Repair {
     RepairResult result;
     const char *summary; // One sentence.
+    Verified verified;   // How it was seen that the fix holds.
     Actions actions;
     StrList notes;
 } Repair;
@@ -41,7 +44,7 @@ typedef struct Repair {
 typedef LIST(Entry *) History;
 
 // Tells how to give a variable its new value in the open terminal.
-void action_add_terminal_lines(Arena *arena, Action *action, RegistryValue value);
+void action_add_terminal_lines(Arena *arena, Action *action, Machine *machine, const Change *change);
 // Prints the command that saves the value, for a machine whose registry dllwhy does not write.
 void action_leave_to_hand(Arena *arena, Action *action, RegistryValue value);
 const char *action_state_id(ActionState state);

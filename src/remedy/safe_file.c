@@ -32,7 +32,9 @@ static const char *draft_of(Arena *arena, const char *path) {
 }
 
 WriteResult safe_file_tidy(Arena *arena, const char *path) {
-    return platform_remove_file(arena, draft_of(arena, path));
+    // A link of that name is not dllwhy's. It stays, and makes the write fail.
+    const char *draft = draft_of(arena, path);
+    return platform_is_link(arena, draft) ? (WriteResult){WRITE_OK} : platform_remove_file(arena, draft);
 }
 
 static WriteResult publish(Arena *arena, const char *path, WriteResult drafted) {

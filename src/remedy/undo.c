@@ -60,7 +60,8 @@ static Action restore_variable(Journal *journal, const Record *record) {
     WriteResult result = platform_save_user_variable(arena, record->old_value);
     if (result.outcome)
         return failure(arena, record, result);
-    action_add_terminal_lines(arena, &action, record->old_value);
+    Change back = {CHANGE_VARIABLE, record->target, .before = record->new_value, .after = record->old_value};
+    action_add_terminal_lines(arena, &action, journal->machine, &back);
     return action;
 }
 

@@ -54,6 +54,7 @@ void add_report(JsonNode root, const Report *report) {
         add_evidence(context, line);
     node_add_strings(root, "assumptions", report->assumptions);
 
+    add_remedy(root, report);
     if (report->shows_tree && report->examined.count)
         add_modules(node_add_array(root, "modules"), report->examined.items[0].load);
     if (report->comparison)

@@ -5,6 +5,8 @@
 #include "gpu/devices.h"
 #include "gpu/targets.h"
 #include "knowledge/finding_codes.h"
+#include "remedy/outcome.h"
+#include "remedy/plan.h"
 #include "snapshot/compare.h"
 #include "trace/trace.h"
 
@@ -37,6 +39,7 @@ typedef struct Report {
     StrList assumptions;
     Findings findings;
     ExaminedList examined;
+    Plan plan;
 
     // The parts that only some commands have; NULL or false for the others.
     bool shows_tree;
@@ -45,6 +48,8 @@ typedef struct Report {
     const NameSearch *search;
     const Trace *trace;
     const CodeExplanation *explanation;
+    const Repair *repair;
+    const History *history;
     const Backends *backends;
     const Comparison *comparison;
     StrList unanswered; // What a replayed snapshot does not say.

@@ -40,6 +40,10 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
         write_trace(&page, report->trace);
     if (report->checkup)
         write_remaining_steps(&page, report->checkup);
+    if (report->repair)
+        write_repair(&page, report->repair);
+    if (report->history)
+        write_history(&page, report->history);
     if (report->context.count || report->assumptions.count)
         write_context(&page, report);
     return text_string(&page.text);

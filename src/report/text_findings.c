@@ -14,11 +14,17 @@ static void write_command(Page *page, const char **label, const char *command) {
     }
 }
 
+void write_commands(Page *page, const char **label, const char *command, const char *powershell) {
+    write_command(page, label, command);
+    write_command(page, &(const char *){"PowerShell"}, powershell);
+}
+
 void write_fix(Page *page, const Fix *fix) {
     const char *label = "fix";
-    write_command(page, &label, fix->command);
-    write_command(page, &(const char *){"PowerShell"}, fix->powershell);
-    page_field(page, label, STYLE_PLAIN, fix->summary);
+    write_commands(page, &label, fix->command, fix->powershell);
+    page_field(page, label, STYLE_PLAIN,
+               fix->invitation ? str_format(page->arena, "%s %s", fix->summary, fix->invitation)
+                               : fix->summary);
 }
 
 void write_steps(Page *page, const Dependency *dependency) {

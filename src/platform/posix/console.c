@@ -34,3 +34,8 @@ bool platform_write(Stream stream, const char *text) {
     }
     return true;
 }
+
+int platform_read_typed(void) {
+    unsigned char byte = 0;
+    return read(STDIN_FILENO, &byte, 1) == 1 ? byte : -1;
+}

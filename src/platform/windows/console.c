@@ -56,3 +56,9 @@ bool platform_write(Stream stream, const char *text) {
             return false;
     return true;
 }
+
+int platform_read_typed(void) {
+    wchar_t unit = 0;
+    DWORD count = 0;
+    return ReadConsoleW(handle_of(STREAM_INPUT), &unit, 1, &count, NULL) && count ? unit : -1;
+}

@@ -128,12 +128,42 @@ const char *platform_full_path(Arena *arena, const char *path) {
                           size && GetFullPathNameW(wide, size, full, NULL) ? wide_to(arena, full) : path);
 }
 
+static bool is_same_file(HANDLE file, const wchar_t *path) {
+    BY_HANDLE_FILE_INFORMATION first, second;
+    HANDLE other = open_for_query(path);
+    if (other == INVALID_HANDLE_VALUE)
+        return false;
+    bool is_same = GetFileInformationByHandle(file, &first) && GetFileInformationByHandle(other, &second) &&
+                   first.dwVolumeSerialNumber == second.dwVolumeSerialNumber &&
+                   first.nFileIndexHigh == second.nFileIndexHigh &&
+                   first.nFileIndexLow == second.nFileIndexLow;
+    CloseHandle(other);
+    return is_same;
+}
+
+// Wine's final path does not follow the links of its host. This name does, but lacks its drive.
+static const char *real_path_under_wine(Arena *arena, Arena *scratch, HANDLE file) {
+    enum { SIZE = 1 << 16 };
+    FILE_NAME_INFO *name = arena_alloc(scratch, SIZE, 1);
+    if (!GetFileInformationByHandleEx(file, FileNameInfo, name, SIZE - sizeof(wchar_t)))
+        return NULL;
+    for (int letter = 'A'; letter <= 'Z'; letter++) {
+        const char *path = str_format(scratch, "%c:%s", letter, wide_to(scratch, name->FileName));
+        if (is_same_file(file, wide_path(scratch, path)))
+            return path_normalize(arena, path);
+    }
+    return NULL;
+}
+
 const char *platform_real_path(Arena *arena, const char *path) {
     Arena *holder = arena_create_child(arena);
     HANDLE file = open_for_query(wide_path(arena, path));
     const char *real = NULL;
     if (file != INVALID_HANDLE_VALUE) {
         own_handle(holder, file);
+        real = runs_under_wine() ? real_path_under_wine(arena, holder, file) : NULL;
+    }
+    if (file != INVALID_HANDLE_VALUE && !real) {
         DWORD size = GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1;
         wchar_t *final = NEW_ARRAY(arena, wchar_t, size + 1);
         bool is_named = GetFinalPathNameByHandleW(file, final, size, 0) != 0;

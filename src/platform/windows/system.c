@@ -50,8 +50,7 @@ static uint16_t native_machine(void) {
 WindowsSystem platform_windows_system(Arena *arena) {
     wchar_t folder[MAX_PATH] = L"C:\\Windows";
     GetSystemWindowsDirectoryW(folder, MAX_PATH);
-    return (WindowsSystem){wide_to(arena, folder), true_version(arena), native_machine(),
-                           system_function(L"ntdll.dll", "wine_get_version") != NULL};
+    return (WindowsSystem){wide_to(arena, folder), true_version(arena), native_machine(), runs_under_wine()};
 }
 
 static void close_key(void *key) {

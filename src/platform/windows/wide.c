@@ -57,3 +57,7 @@ SystemFunction system_function(const wchar_t *dll, const char *name) {
     HMODULE module = GetModuleHandleW(dll);
     return module ? (SystemFunction)GetProcAddress(module, name) : NULL;
 }
+
+bool runs_under_wine(void) {
+    return system_function(L"ntdll.dll", "wine_get_version") != NULL;
+}

@@ -24,3 +24,4 @@ bool is_link_entry(const WIN32_FIND_DATAW *entry);
 // A function of a loaded system DLL that not every Windows has, or NULL. Cast it to its type.
 typedef void (*SystemFunction)(void);
 SystemFunction system_function(const wchar_t *dll, const char *name);
+bool runs_under_wine(void);

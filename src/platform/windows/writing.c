@@ -1,6 +1,7 @@
 #include "platform/writing.h"
 
 #include "base/path.h"
+#include "platform/files.h"
 #include "platform/windows/wide.h"
 
 // A virus scanner holds a new file for a moment, and Windows the DLLs of a process that has just ended.
@@ -111,7 +112,12 @@ bool platform_is_link(Arena *arena, const char *path) {
     if (search == INVALID_HANDLE_VALUE)
         return false;
     FindClose(search);
-    return is_link_entry(&data);
+    if (is_link_entry(&data) || !runs_under_wine())
+        return is_link_entry(&data);
+    // Wine shows its host's link to a file as that file, and would delete the file in its stead.
+    const char *real = platform_real_path(arena, path),
+               *folder = platform_real_path(arena, path_parent(arena, path));
+    return real && folder && !str_equal_nocase(real, path_join(arena, folder, path_name(path)));
 }
 
 // Explorer then reads the saved variables again, and hands them to what it starts.

@@ -1,0 +1,45 @@
+// The command line that a report suggests.
+#include "base/quote.h"
+#include "commands/fix.h"
+
+enum { LONGEST_SHOWN = 100 };
+
+static void add_options(const Job *job, StrList *words) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (id == OPTION_FIX || id == OPTION_YES)
+            continue;
+        EACH (value, job->options->values[id]) {
+            PUSH(job->arena, *words, str_format(job->arena, "--%s", option_spec(id)->name));
+            if (option_spec(id)->takes_value)
+                PUSH(job->arena, *words, *value);
+        }
+    }
+    PUSH(job->arena, *words, "--fix");
+}
+
+const char *fix_invocation(const Job *job) {
+    Arena *arena = job->arena;
+    const Options *options = job->options;
+    if (!option_goes_with(OPTION_FIX, options->command))
+        return NULL;
+    bool needs_dashes = str_equal(options->command, "run");
+    EACH (argument, options->arguments)
+        needs_dashes |= **argument == '-' && (*argument)[1];
+    StrList words = STRINGS(arena, "dllwhy", options->command);
+    if (needs_dashes) {
+        add_options(job, &words);
+        PUSH(arena, words, "--");
+    }
+    strings_extend(arena, &words, options->arguments);
+    if (!needs_dashes)
+        add_options(job, &words);
+
+    bool is_on_windows = job->machine->profile.kind == MACHINE_LIVE;
+    EACH (word, words)
+        *word = is_on_windows ? quote_cmd(arena, *word) : quote_sh(arena, *word);
+    // Nothing tells which shell it would be pasted into.
+    const char *line = str_join(arena, words, " ");
+    bool is_safe =
+        is_on_windows ? quote_suits_powershell(line) : !platform_is_windows() || !strchr(line, '\'');
+    return is_safe && strlen(line) <= LONGEST_SHOWN ? line : "";
+}
