@@ -1,12 +1,13 @@
 // The command line that a report suggests.
 #include "base/quote.h"
+#include "commands/commands.h"
 #include "commands/fix.h"
 
 enum { LONGEST_SHOWN = 100 };
 
 static void add_options(const Job *job, StrList *words) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (id == OPTION_FIX || id == OPTION_YES)
+        if (!option_is_replayed(id))
             continue;
         EACH (value, job->options->values[id]) {
             PUSH(job->arena, *words, str_format(job->arena, "--%s", option_spec(id)->name));

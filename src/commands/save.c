@@ -4,8 +4,7 @@
 #include "snapshot/snapshot.h"
 
 bool option_is_replayed(OptionId id) {
-    const char *name = option_spec(id)->name;
-    return id != OPTION_SAVE && !str_equal(name, "fix") && !str_equal(name, "yes");
+    return id != OPTION_SAVE && id != OPTION_FIX && id != OPTION_YES;
 }
 
 static Consultation consultation_of(const Job *job) {

@@ -202,7 +202,7 @@ def test_another_version_is_not_renamed_and_nothing_is_installed(root):
     assert not any(fix["automatic"] for fix in advice)
 
 
-@pytest.mark.parametrize("name", ["a b", "100%PATH%", "a&echo b", "it's $x ^!", "büyük 库"])
+@pytest.mark.parametrize("name", ["a b", "a&echo b", "it's $x ^!", "büyük 库"])
 def test_printed_copy_commands_work_as_they_are(wine, scratch, name):
     app = (scratch / name).fill({"app.exe": Exe(imports=["a.dll"]), f"{name}/a.dll": Dll()})
     advice = Dllwhy(wine)("check", app / "app.exe", "--json").finding("dll-not-on-search-path")["fixes"][0]
@@ -210,6 +210,14 @@ def test_printed_copy_commands_work_as_they_are(wine, scratch, name):
     runner = (scratch / "shell.exe").write(mingw(SHELL))
     wine.run(runner, env={"LINE": advice["command"]})
     assert (app / "a.dll").host.exists(), advice["command"]
+
+
+def test_a_name_that_a_shell_would_expand_is_not_left_bare(root):
+    """Wine's cmd.exe cannot judge this one: it drops an unknown %name%, which Windows' keeps."""
+    app = (root.c / "100%PATH% $x's").fill({"app.exe": Exe(imports=["a.dll"]), "lib/a.dll": Dll()})
+    advice = Dllwhy(root)("check", app / "app.exe", "--json").json["findings"][0]["fixes"][0]
+    assert "%PATH%" not in advice["command"]
+    assert advice["powershell"].endswith(r"-Destination 'C:\100%PATH% $x''s'")
 
 
 SHELL = """
