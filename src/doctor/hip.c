@@ -1,7 +1,6 @@
 #include "doctor/hip.h"
 
 #include "base/path.h"
-#include "diagnose/advice.h"
 #include "diagnose/causes.h"
 #include "doctor/toolkits.h"
 
