@@ -44,20 +44,23 @@ static bool restore_options(Job *job, const Replayed *replayed, Options *options
     return true;
 }
 
-// True when the user asks "what if". A path may be typed with the real name of the user whom the snapshot
-// calls USERNAME.
-static bool add_what_if(Job *job, Options *options) {
+static bool asks_what_if(const Job *job) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if (option_is_set(job->options, id))
+            return true;
+    return false;
+}
+
+// A path may be typed with the real name of the user whom the snapshot calls USERNAME.
+static void add_what_if(Job *job, Options *options) {
     Redactor *redactor = redactor_create(job->arena, NULL);
-    bool is_what_if = false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         EACH (value, job->options->values[id]) {
             if (!option_spec(id)->repeats)
                 options->values[id].count = 0;
             PUSH(job->arena, options->values[id], redact(redactor, *value));
-            is_what_if = true;
         }
     }
-    return is_what_if;
 }
 
 // A new report of the parts that stay true: the others, such as a list of checks, may speak of absence.
@@ -94,14 +97,29 @@ static void guard_against_gaps(const Replayed *replayed, StrList gaps, bool is_w
     job->report->unanswered = gaps;
 }
 
+// Where only a prediction can answer "what if", it must first predict what really happened.
+static void switch_to_prediction(Job *job, Machine *machine, const Consultation *saved, Options *options) {
+    const Options *predicting = options_for_prediction(job->arena, options);
+    if (!predicting)
+        return;
+    *options = *predicting;
+    if (!str_equal(verdict_id(job_run_on(machine, options, job->callbacks)->report->verdict), saved->verdict))
+        replay_add_gap(machine,
+                       "what the import would do with that change: only running it showed how it ends");
+}
+
 static bool replay(Job *job, Replayed *replayed, bool takes_what_if) {
     Arena *arena = job->arena;
     Options *options = NEW(arena, Options);
     replayed->snapshot = open_snapshot(job, replayed->file);
     if (!replayed->snapshot || !restore_options(job, replayed, options))
         return false;
-    bool is_what_if = takes_what_if && add_what_if(job, options);
     Machine *machine = replay_open(arena, replayed->snapshot);
+    bool is_what_if = takes_what_if && asks_what_if(job);
+    if (is_what_if) {
+        switch_to_prediction(job, machine, &replayed->snapshot->consultation, options);
+        add_what_if(job, options);
+    }
     replayed->job = job_run_on(machine, options, job->callbacks);
     StrList gaps = replay_gaps(machine);
     if (gaps.count)

@@ -7,6 +7,15 @@ bool option_is_replayed(OptionId id) {
     return id != OPTION_SAVE && id != OPTION_FIX && id != OPTION_YES;
 }
 
+const Options *options_for_prediction(Arena *arena, const Options *options) {
+    if (!str_equal(options->command, "import") || option_is_set(options, OPTION_STATIC))
+        return NULL;
+    Options *predicting = NEW(arena, Options);
+    *predicting = *options;
+    predicting->values[OPTION_STATIC] = STRINGS(arena, "");
+    return predicting;
+}
+
 static Consultation consultation_of(const Job *job) {
     Arena *arena = job->arena;
     Consultation consultation = {.command = job->options->command,
@@ -42,6 +51,10 @@ void save_snapshot(Job *job) {
                    file);
         return;
     }
+    // So that the snapshot holds what replay needs to answer "what if".
+    const Options *predicting = options_for_prediction(job->arena, job->options);
+    if (predicting && report->basis == BASIS_OBSERVED)
+        job_run_on(job->machine, predicting, job->callbacks);
     SnapshotSource source = {consultation_of(job), job->machine, job->diagnosis->examined,
                              report->file ? report->file->image : NULL};
     SnapshotText snapshot = snapshot_write(job->arena, &source);

@@ -146,3 +146,7 @@ StrList replay_gaps(const Machine *machine) {
         PUSH(replay->arena, gaps, entry->key);
     return gaps;
 }
+
+void replay_add_gap(Machine *machine, const char *question) {
+    note_gap(machine->source_state, "%s", question);
+}

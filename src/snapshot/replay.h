@@ -10,3 +10,4 @@ Machine *replay_open(Arena *arena, Snapshot *snapshot);
 // To its asker, such a question may have looked like an empty folder or an unset variable: while there are
 // any, no conclusion can be trusted as it stands.
 StrList replay_gaps(const Machine *machine);
+void replay_add_gap(Machine *machine, const char *question);

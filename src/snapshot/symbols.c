@@ -2,8 +2,10 @@
 
 #include "base/path.h"
 
-// A table this small is kept whole.
-enum { FEW_EXPORTS = 32 };
+enum {
+    FEW_EXPORTS = 32,    // A table this small is kept whole.
+    MANY_IMPORTS = 8000, // Past this many in all files together, only the decisive ones are kept.
+};
 
 static const char *demand_key(Arena *arena, const char *dll, PeSymbol symbol) {
     if (symbol.name)
@@ -75,33 +77,79 @@ StrList symbols_of_hosts(Arena *arena) {
                    "node_register_module*");
 }
 
+typedef LIST(const PeImage *) Images;
+
 typedef struct Trimmer {
     Arena *arena;
     const SnapshotSource *source;
-    Map outside_windows; // The names of the images that lie elsewhere than in the Windows folder.
-    Map missed;          // The symbols that some load did not find.
+    Map namesakes; // file name -> Images
+    Map missed;    // The symbols that some load did not find.
+    Map faulty;    // The names of the DLLs that some load could not use at all.
+    Map telling;   // The symbols that show which runtime a file needs.
     StrList host_symbols;
     Map demand;
 } Trimmer;
 
-static void learn_missed_symbols(Trimmer *trimmer) {
-    EACH (examined, trimmer->source->examined)
-        EACH (fault, examined->load->faults)
+static void learn_faults(Trimmer *trimmer) {
+    Arena *arena = trimmer->arena;
+    EACH (examined, trimmer->source->examined) {
+        EACH (fault, examined->load->faults) {
+            if (!(*fault)->module)
+                map_add(arena, &trimmer->faulty, (*fault)->name);
             EACH (symbol, (*fault)->missing)
-                map_add(trimmer->arena, &trimmer->missed,
-                        demand_key(trimmer->arena, (*fault)->name, *symbol));
+                map_add(arena, &trimmer->missed, demand_key(arena, (*fault)->name, *symbol));
+        }
+    }
 }
 
-// What Windows' own files take from each other is known to fit, unless a load said otherwise.
-static void trim_system_image(Trimmer *trimmer, PeImage *image) {
+static void learn_telling_symbols(Trimmer *trimmer) {
+    const Table *table = machine_table(trimmer->source->machine, "runtime-floors.tsv");
+    EACH (row, table->rows) {
+        map_add(trimmer->arena, &trimmer->telling, table_field(table, *row, "symbol"));
+        map_add(trimmer->arena, &trimmer->telling, table_field(table, *row, "softener"));
+    }
+}
+
+// The number of symbols that the images outside the Windows folder import.
+static size_t learn_images(Trimmer *trimmer, const Map *images) {
+    size_t count = 0;
+    EACH (entry, images->entries) {
+        const PeImage *image = ((const Image *)entry->value)->pe;
+        if (!image)
+            continue;
+        Images *namesakes = map_get(&trimmer->namesakes, path_name(entry->key));
+        namesakes = namesakes ? namesakes : NEW(trimmer->arena, Images);
+        PUSH(trimmer->arena, *namesakes, image);
+        map_put(trimmer->arena, &trimmer->namesakes, path_name(entry->key), namesakes);
+        if (!machine_is_in_windows_folder(trimmer->source->machine, entry->key))
+            EACH (import, image->imports)
+                count += import->symbols.count;
+    }
+    return count;
+}
+
+// A symbol that every file of that name has can change no load among the snapshot's files.
+static bool is_decisive(const Trimmer *trimmer, const char *dll, PeSymbol symbol) {
+    if (symbol.name && map_get(&trimmer->telling, symbol.name))
+        return true;
+    const Images *namesakes = map_get(&trimmer->namesakes, dll);
+    for (size_t i = 0; namesakes && i < namesakes->count; i++) {
+        const PeExport *export = pe_find_export(namesakes->items[i], symbol);
+        if (!export || export->forwarder)
+            return true;
+    }
+    return map_get(&trimmer->missed, demand_key(trimmer->arena, dll, symbol)) != NULL;
+}
+
+static void trim_imports(const Trimmer *trimmer, PeImage *image) {
     image->sections.count = 0;
     DETACH(trimmer->arena, image->imports);
     EACH (import, image->imports) {
-        if (map_get(&trimmer->outside_windows, import->dll))
+        if (map_get(&trimmer->faulty, import->dll))
             continue;
         PeImport kept = {.dll = import->dll, .is_delayed = import->is_delayed};
         EACH (symbol, import->symbols)
-            if (map_get(&trimmer->missed, demand_key(trimmer->arena, import->dll, *symbol)))
+            if (is_decisive(trimmer, import->dll, *symbol))
                 PUSH(trimmer->arena, kept.symbols, *symbol);
         *import = kept;
     }
@@ -141,10 +189,9 @@ static bool trim_exports(const Trimmer *trimmer, const char *path, PeImage *imag
 
 Map symbols_trim(Arena *arena, const Map *images, const SnapshotSource *source) {
     Trimmer trimmer = {arena, source, .missed.case_matters = true, .host_symbols = symbols_of_hosts(arena)};
-    learn_missed_symbols(&trimmer);
-    EACH (entry, images->entries)
-        if (((const Image *)entry->value)->pe && !machine_is_in_windows_folder(source->machine, entry->key))
-            map_add(arena, &trimmer.outside_windows, path_name(entry->key));
+    learn_faults(&trimmer);
+    learn_telling_symbols(&trimmer);
+    bool are_many = learn_images(&trimmer, images) > MANY_IMPORTS;
 
     Map kept_images = {0};
     EACH (entry, images->entries) {
@@ -155,8 +202,9 @@ Map symbols_trim(Arena *arena, const Map *images, const SnapshotSource *source) 
             continue;
         PeImage *copy = memcpy(NEW(arena, PeImage), kept->image.pe, sizeof *copy);
         kept->image.pe = copy;
-        if (machine_is_in_windows_folder(source->machine, entry->key))
-            trim_system_image(&trimmer, copy);
+        kept->lacks_imports = are_many || machine_is_in_windows_folder(source->machine, entry->key);
+        if (kept->lacks_imports)
+            trim_imports(&trimmer, copy);
     }
 
     // A KeptImage starts with its Image.

@@ -11,7 +11,7 @@ StrList symbols_of_hosts(Arena *arena);
 
 typedef struct KeptImage {
     Image image;
-    bool lacks_exports;
+    bool lacks_imports, lacks_exports;
 } KeptImage;
 
 // A smaller copy of each image: path -> KeptImage.

@@ -145,6 +145,7 @@ static void put_images(const Writer *writer) {
         JsonNode item = node_add_object(array, NULL);
         node_add_string(item, "path", redact_known(writer->redactor, entry->key));
         field_put_word(item, "access", access_words, kept->image.access);
+        field_put_flag(item, "imports_trimmed", kept->lacks_imports);
         field_put_flag(item, "exports_trimmed", kept->lacks_exports);
         if (kept->image.pe)
             image_to_json(item, writer->redactor, kept->image.pe);

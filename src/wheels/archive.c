@@ -93,9 +93,9 @@ static uint64_t add_member(Archive *archive, uint64_t index) {
     const char *name = safe_name(arena, stat.name);
     fail(archive, fault_of_member(arena, &stat, name));
     if (!archive->fault && *name)
-        PUSH(
-            arena, archive->members,
-            (Member){archive, name, index, stat.size, .is_folder = path_is_separator(stat.name[length - 1])});
+        PUSH(arena, archive->members,
+             (Member){archive, name, index, stat.size, stat.crc,
+                      .is_folder = path_is_separator(stat.name[length - 1])});
     return stat.size;
 }
 

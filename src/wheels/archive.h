@@ -20,6 +20,7 @@ typedef struct Member {
     Archive *archive;
     const char *name; // With `/`, relative, and free of `.` and `..`.
     uint64_t index, size;
+    uint32_t checksum;
     bool is_folder, was_read;
 } Member;
 

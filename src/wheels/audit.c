@@ -1,6 +1,7 @@
 #include "wheels/audit.h"
 
 #include "base/path.h"
+#include "hosts/python/prediction.h"
 #include "wheels/collisions.h"
 #include "wheels/promises.h"
 #include "wheels/shipping.h"
@@ -39,8 +40,10 @@ static bool is_native(const Audit *audit, const char *path) {
     return outcome != OUTCOME_OTHER_BITNESS && outcome != OUTCOME_OTHER_PROCESSOR;
 }
 
-static bool is_plug_in(const char *member) {
-    return str_matches(member, "*plugin*/*") || str_matches(member, "*/qml/*");
+// Such a DLL may be there for anyone who wants it, with or without what it needs.
+static bool is_offered_to_others(const char *member) {
+    return str_matches(member, "*.data/data/*") || str_matches(member, "*plugin*/*") ||
+           str_matches(member, "*/qml/*");
 }
 
 // A DLL that is loaded through ctypes or by other native code, or a program.
@@ -56,11 +59,22 @@ static void examine_other(Audit *audit, const char *member) {
     Attempt attempt = is_program ? hosts_program_start(hosts, path)
                                  : python_attempt_for_file(hosts, audit->installation->python, path);
     attempt.bundle = audit->installation->prefix;
-    bool is_extra =
-        is_program ? !str_matches(member, "*.data/scripts/*") : audit->has_extensions || is_plug_in(member);
+    bool is_extra = is_program ? !str_matches(member, "*.data/scripts/*")
+                               : audit->has_extensions || is_offered_to_others(member);
     if (is_extra || !audit->wheel->tags.arch)
         attempt.stake = STAKE_ASIDE;
     examine(audit, &attempt);
+}
+
+// What the package's own code is sure to load by ctypes while it is imported.
+static void examine_package(Audit *audit, const char *name) {
+    if (!python_is_module_name(name))
+        return;
+    Prediction prediction = python_predict(audit->diagnosis->hosts, audit->installation->python,
+                                           STRINGS(audit->diagnosis->arena, name));
+    EACH (attempt, prediction.attempts)
+        if ((*attempt)->call == CALL_PYTHON_CTYPES && (*attempt)->stake == STAKE_FATAL)
+            examine(audit, *attempt);
 }
 
 static bool is_extension(const char *member) {
@@ -78,6 +92,8 @@ static void audit_wheel(Diagnosis *diagnosis, const Installation *installation, 
         if (is_extension(*member))
             examine_extension(&audit, *member);
     }
+    EACH (package, wheel->packages)
+        examine_package(&audit, *package);
     EACH (member, wheel->binaries)
         if (!is_extension(*member))
             examine_other(&audit, *member);

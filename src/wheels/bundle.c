@@ -54,7 +54,8 @@ static Rows fault_rows(Arena *arena, const Archive *archive) {
     return rows;
 }
 
-// Rows: fault TEXT | binary MEMBER | lost MEMBER | name TEXT | tag TEXT | requires TEXT
+// Rows: fault TEXT | binary MEMBER CHECKSUM | lost MEMBER | package NAME | name TEXT | tag TEXT | requires
+// TEXT
 static Rows describe_archive(Machine *machine, const char *argument, void *context) {
     Arena *arena = machine->arena;
     Bundle *bundle = context;
@@ -65,9 +66,15 @@ static Rows describe_archive(Machine *machine, const char *argument, void *conte
     Archive *archive = bundle->archive = archive_open(arena, path);
     StrList binaries = str_split(arena, PE_BINARY_PATTERNS, '|');
     Rows rows = {0};
-    EACH (member, archive->members)
+    EACH (member, archive->members) {
+        size_t top = strcspn(member->name, "/");
         if (!member->is_folder && str_matches_any(member->name, binaries))
-            PUSH(arena, rows, STRINGS(arena, "binary", member->name));
+            PUSH(arena, rows,
+                 STRINGS(arena, "binary", member->name,
+                         str_format(arena, "%08x", (unsigned)member->checksum)));
+        else if (str_equal(member->name + top, "/__init__.py"))
+            PUSH(arena, rows, STRINGS(arena, "package", str_copy_n(arena, member->name, top)));
+    }
     if (bundle->is_wheel && !archive->fault) {
         Arena *scratch = arena_create_child(arena);
         StrList metadata = metadata_lines(archive, scratch, "METADATA");
@@ -95,11 +102,17 @@ static void add_requirement(Arena *arena, Bundle *wheel, const char *requirement
                            distribution_name(arena, requirement));
 }
 
-static void take_row(Arena *arena, Bundle *bundle, const char *key, const char *value) {
+static void take_row(Arena *arena, Bundle *bundle, StrList row) {
+    const char *key = strings_at(row, 0);
+    const char *value = strings_at(row, 1);
+    if (str_equal(key, "binary"))
+        map_put(arena, &bundle->checksums, value, strings_at(row, 2));
     if (str_equal(key, "fault"))
         bundle->fault = value;
     else if (str_equal(key, "binary"))
         PUSH(arena, bundle->binaries, value);
+    else if (str_equal(key, "package"))
+        PUSH(arena, bundle->packages, value);
     else if (str_equal(key, "lost"))
         PUSH(arena, bundle->lost, value);
     else if (str_equal(key, "name"))
@@ -120,7 +133,7 @@ Bundle *bundle_open(Machine *machine, const char *argument) {
                        .tags = tags_of_file_name(arena, name)};
     Facts facts = machine_observe(machine, "archive", argument, describe_archive, bundle);
     EACH (row, facts.rows)
-        take_row(arena, bundle, strings_at(*row, 0), strings_at(*row, 1));
+        take_row(arena, bundle, *row);
     if (!bundle->tags.text && bundle->stated_tags.count)
         bundle->tags = tags_parse(arena, bundle->stated_tags.items[bundle->stated_tags.count - 1]);
     if (bundle->is_wheel && !bundle->tags.text && !bundle->fault)

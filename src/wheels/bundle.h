@@ -12,9 +12,11 @@ typedef struct Bundle {
     Archive *archive;     // NULL under replay, where the machine already shows the members.
     bool is_wheel;
     StrList binaries; // Members' names.
+    Map checksums;    // Of each of those, as text.
 
     const char *distribution; // Names are normalized, as "pyqt5-qt5".
     WheelTags tags;
+    StrList packages;    // What can be imported at the top level.
     StrList stated_tags; // Those in its WHEEL file.
     StrList required, optional;
     StrList lost; // The binaries that its RECORD lists and that it does not hold.

@@ -7,7 +7,6 @@
 typedef struct Bundled {
     const Bundle *wheel;
     const char *member;
-    const PeImage *image;
 } Bundled;
 
 static void warn(Diagnosis *diagnosis, Bundled dll, const char *reason) {
@@ -41,9 +40,8 @@ static const char *who_else_uses(Machine *machine, const Bundle *wheel, const ch
                                                                                 : NULL;
 }
 
-static bool is_same_file(const PeImage *a, const PeImage *b) {
-    return a->file_size == b->file_size && a->entry_point == b->entry_point &&
-           a->exports.count == b->exports.count && str_equal(a->version.file, b->version.file);
+static bool is_same_file(const Bundled *a, const Bundled *b) {
+    return str_equal(map_get(&a->wheel->checksums, a->member), map_get(&b->wheel->checksums, b->member));
 }
 
 // Only a DLL that is asked for by its bare name can be mistaken for another.
@@ -67,16 +65,10 @@ void collisions_check(Diagnosis *diagnosis, const Installation *installation) {
             if (!map_get(&imported, name))
                 continue;
             Bundled *dll = NEW(arena, Bundled);
-            *dll =
-                (Bundled){*wheel, *member,
-                          machine_image(diagnosis->machine,
-                                        bundle_installed_path(arena, *wheel, installation->prefix, *member))
-                              .pe};
-            if (!dll->image)
-                continue;
+            *dll = (Bundled){*wheel, *member};
             const Bundled *first = map_get(&first_of_name, name);
             const char *reason =
-                first && first->wheel != *wheel && !is_same_file(first->image, dll->image)
+                first && first->wheel != *wheel && !is_same_file(first, dll)
                     ? str_format(arena, "%s gives to another file", first->wheel->distribution)
                     : who_else_uses(diagnosis->machine, *wheel, name);
             if (reason)
