@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "knowledge/catalogue.h"
 
-enum { SHORTEST_TELLING_NAME = 4 };
+enum { SHORTEST_TELLING_NAME = 4, SHORTEST_HASH = 8 };
 
 // The words of one column, from the rows whose first field matches the distribution.
 static StrList known_of(Machine *machine, const char *distribution, const char *column) {
@@ -45,7 +45,7 @@ static bool is_named_after(Arena *arena, const char *distribution, const char *d
     const char *stem = str_lower(arena, str_after_nocase(dll, "lib") ? dll + strlen("lib") : dll);
     const char *word = str_copy_n(arena, stem, strcspn(stem, "-_."));
     StrList words = str_split(arena, distribution, '-');
-    return strlen(word) >= SHORTEST_TELLING_NAME && !dll_name_has_hash(dll) &&
+    return strlen(word) >= SHORTEST_TELLING_NAME && dll_name_without_hash(arena, dll) == dll &&
            (strings_contain(words, word) || strings_contain(words, str_format(arena, "lib%s", word)));
 }
 
@@ -78,10 +78,11 @@ const char *dependencies_excuse(Machine *machine, const Installation *installati
     return excuse ? excuse : excuse_among(machine, installation, wheel->optional, "optional", dll);
 }
 
-bool dll_name_has_hash(const char *dll) {
-    enum { SHORTEST_HASH = 8 };
-    for (const char *at = dll; *at; at++)
-        if (*at == '-' && strspn(at + 1, "0123456789abcdef") >= SHORTEST_HASH)
-            return true;
-    return false;
+const char *dll_name_without_hash(Arena *arena, const char *dll) {
+    for (const char *at = dll; *at; at++) {
+        size_t length = *at == '-' ? strspn(at + 1, "0123456789abcdef") : 0;
+        if (length >= SHORTEST_HASH)
+            return str_format(arena, "%s%s", str_copy_n(arena, dll, (size_t)(at - dll)), at + 1 + length);
+    }
+    return dll;
 }

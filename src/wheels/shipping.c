@@ -71,6 +71,12 @@ static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *fin
         advise(arena, finding, debug_advice, NULL);
         return;
     }
+    if (shipment.wheel && entries.count && str_equal(entries.items[0].product.id, "python") &&
+        finding->attempt->request.starts_program) {
+        excuse(arena, finding, "Python supplies it, where its folder is on PATH or holds the program");
+        finding->fixes.count = 0;
+        return;
+    }
     const char *reason = shipment.wheel ? dependencies_excuse(diagnosis->machine, shipment.installation,
                                                               shipment.wheel, finding->subject)
                                         : NULL;
@@ -98,15 +104,13 @@ static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *fin
                                         entries.items[0].pip)});
 }
 
-// The way from one folder to another, as the arguments of os.path.join.
+// A relative path.
 static const char *way_between(Arena *arena, const char *from, const char *to) {
     StrList steps = {0};
     for (; !path_within(to, from) && !path_is_root(from); from = path_parent(arena, from))
         PUSH(arena, steps, "..");
     strings_extend(arena, &steps, str_split(arena, path_within(to, from), '\\'));
-    EACH (step, steps)
-        *step = quote_python(arena, *step);
-    return str_join(arena, steps, ", ");
+    return str_join(arena, steps, "\\");
 }
 
 static void review_unregistered(Arena *arena, Shipment shipment, Finding *finding, const char *copy) {
@@ -129,7 +133,7 @@ static void review_unregistered(Arena *arena, Shipment shipment, Finding *findin
                       package),
            str_format(arena,
                       "os.add_dll_directory(os.path.abspath(os.path.join(os.path.dirname(__file__), %s)))",
-                      way));
+                      quote_python(arena, way)));
 }
 
 // A copy that is shipped, or NULL. Under --root the machine may have others, which users will not.
@@ -140,12 +144,21 @@ static const char *shipped_copy(Shipment shipment, const Finding *finding) {
     return NULL;
 }
 
+// As msvcp140.dll delay-imports concrt140.dll for a feature that hardly any program uses.
+static bool is_own_business(Machine *machine, const Dependency *fault) {
+    CatalogueEntries wanted = catalogue_find(machine, fault->name);
+    CatalogueEntries user = catalogue_find(machine, dll_name_without_hash(machine->arena, path_name(fault->importer->path)));
+    return supply_of(wanted) == SUPPLY_REDISTRIBUTABLE && user.count && str_equal(user.items[0].product.id, wanted.items[0].product.id);
+}
+
 static void review_finding(Diagnosis *diagnosis, Shipment shipment, Finding *finding) {
     const Dependency *fault = finding->dependency;
     if (!fault || finding->severity == SEVERITY_NOTE || str_equal(finding->code, "cannot-tell"))
         return;
     if (fault->is_deferred) {
         finding->fixes.count = 0;
+        if (is_own_business(diagnosis->machine, fault))
+            finding->severity = SEVERITY_NOTE;
     } else if (fault->outcome == OUTCOME_NO_ASSEMBLY && str_matches(finding->subject, "Microsoft.VC*") &&
                !str_matches(finding->subject, "*Debug*")) {
         finding->severity = SEVERITY_WARNING;
@@ -179,11 +192,36 @@ static void warn_of_debug_runtimes(Diagnosis *diagnosis, Examined examined) {
     }
 }
 
+static Finding *same_among(Findings findings, size_t count, const Finding *finding) {
+    for (size_t i = 0; i < count; i++)
+        if (findings.items[i]->severity == finding->severity && str_equal(findings.items[i]->message, finding->message))
+            return findings.items[i];
+    return NULL;
+}
+
+// What an earlier archive was told already is said once.
+static void merge_repeats(Diagnosis *diagnosis, size_t first_finding) {
+    Findings *findings = &diagnosis->findings;
+    size_t kept = first_finding;
+    for (size_t i = first_finding; i < findings->count; i++) {
+        Finding *finding = findings->items[i];
+        Finding *earlier = finding->attempt ? same_among(*findings, first_finding, finding) : NULL;
+        if (earlier) {
+            strings_add_unique(diagnosis->arena, &earlier->other_users, finding->attempt->request.name);
+            strings_extend(diagnosis->arena, &earlier->other_users, finding->other_users);
+        } else {
+            findings->items[kept++] = finding;
+        }
+    }
+    findings->count = kept;
+}
+
 void shipping_review(Diagnosis *diagnosis, Shipment shipment, size_t first_examined, size_t first_finding) {
     for (size_t i = first_finding; i < diagnosis->findings.count; i++)
         review_finding(diagnosis, shipment, diagnosis->findings.items[i]);
     for (size_t i = first_examined; i < diagnosis->examined.count; i++)
         warn_of_debug_runtimes(diagnosis, diagnosis->examined.items[i]);
+    merge_repeats(diagnosis, first_finding);
     // One archive's excuse for a missing DLL is not the next one's.
     diagnosis->findings_by_cause = (Map){0};
 }
