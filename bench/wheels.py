@@ -33,8 +33,11 @@ def large_wheel() -> None:
     show(f"check, {LARGE} ({file.stat().st_size >> 20} MB)", ours)
     show("unzip -t", theirs)
     show_against("check is faster by", theirs.seconds / ours.seconds, "times", at_least=1)
-    show("peak memory, the mapped wheel included", f"{peak_megabytes([built('linux'), 'check', file]):.0f} MB")
+    show(
+        "peak memory, the mapped wheel included", f"{peak_megabytes([built('linux'), 'check', file]):.0f} MB"
+    )
 
 
-small_wheels()
-large_wheel()
+if __name__ == "__main__":
+    small_wheels()
+    large_wheel()

@@ -58,17 +58,22 @@ static void mention_unused_folders(Job *job) {
          "PATH=...");
 }
 
-void job_conclude(Job *job, const char *subject) {
-    Report *report = job->report;
-    Diagnosis *diagnosis = job->diagnosis;
-    report->subject = subject;
-
+// Causes that lie in the machine. An archive's users each have their own.
+static void look_deeper(Diagnosis *diagnosis) {
     companions_check(diagnosis);
     causes_below_missing_dlls(diagnosis);
     causes_in_gpu_fit(diagnosis);
     causes_in_variables(diagnosis);
     owners_name(diagnosis);
+}
 
+void job_conclude(Job *job, const char *subject) {
+    Report *report = job->report;
+    Diagnosis *diagnosis = job->diagnosis;
+    report->subject = subject;
+
+    if (!job->is_audit)
+        look_deeper(diagnosis);
     apply_strictness(job);
     findings_sort(job->arena, &diagnosis->findings);
     report->plan = remedy_plan(diagnosis, fix_invocation(job));

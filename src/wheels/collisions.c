@@ -30,7 +30,8 @@ static void warn(Diagnosis *diagnosis, Bundled dll, const char *reason) {
 
 // Completes "a name that ...", or is NULL for a name of the wheel's own.
 static const char *who_else_uses(Machine *machine, const Bundle *wheel, const char *name) {
-    if (dll_name_without_hash(machine->arena, name) != name || distribution_supplies(machine, wheel->distribution, name))
+    if (dll_name_without_hash(machine->arena, name) != name ||
+        distribution_supplies(machine, wheel->distribution, name))
         return NULL;
     if (rows_find(machine_table(machine, "windows/system-dlls.tsv")->rows, name).count)
         return "Windows uses too";

@@ -147,8 +147,10 @@ static const char *shipped_copy(Shipment shipment, const Finding *finding) {
 // As msvcp140.dll delay-imports concrt140.dll for a feature that hardly any program uses.
 static bool is_own_business(Machine *machine, const Dependency *fault) {
     CatalogueEntries wanted = catalogue_find(machine, fault->name);
-    CatalogueEntries user = catalogue_find(machine, dll_name_without_hash(machine->arena, path_name(fault->importer->path)));
-    return supply_of(wanted) == SUPPLY_REDISTRIBUTABLE && user.count && str_equal(user.items[0].product.id, wanted.items[0].product.id);
+    CatalogueEntries user =
+        catalogue_find(machine, dll_name_without_hash(machine->arena, path_name(fault->importer->path)));
+    return supply_of(wanted) == SUPPLY_REDISTRIBUTABLE && user.count &&
+           str_equal(user.items[0].product.id, wanted.items[0].product.id);
 }
 
 static void review_finding(Diagnosis *diagnosis, Shipment shipment, Finding *finding) {
@@ -194,7 +196,8 @@ static void warn_of_debug_runtimes(Diagnosis *diagnosis, Examined examined) {
 
 static Finding *same_among(Findings findings, size_t count, const Finding *finding) {
     for (size_t i = 0; i < count; i++)
-        if (findings.items[i]->severity == finding->severity && str_equal(findings.items[i]->message, finding->message))
+        if (findings.items[i]->severity == finding->severity &&
+            str_equal(findings.items[i]->message, finding->message))
             return findings.items[i];
     return NULL;
 }

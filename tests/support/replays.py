@@ -10,6 +10,7 @@ from pathlib import Path
 from .cache import temporary_folder
 from .process import Output
 from .roots import USER
+from .schemas import validate
 
 DIAGNOSING = {"check", "import", "run", "explain", "doctor", "devices", "tree", "which", "info"}
 # With these, the report is not the diagnosis that is saved, or there is none.
@@ -42,7 +43,9 @@ def check(original: Output, snapshot: Path, replayed: Output) -> None:
     again = json.loads(replayed.raw)
     assert "unanswered" not in again, f"the snapshot does not say {again['unanswered']}"
     text = snapshot.read_text()
-    conclusion = json.loads(text)["conclusion"]
+    document = json.loads(text)
+    validate("snapshot", document)
+    conclusion = document["conclusion"]
     causes = [[finding["code"], finding["subject"]] for finding in again["findings"]]
     assert (again["verdict"], causes) == (conclusion["verdict"], conclusion.get("causes", [])), told
     if original.raw.startswith(b"{") and b'"findings"' in original.raw:

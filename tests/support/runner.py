@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import replays
 from .cache import REPO
+from . import replays, schemas
 from .process import TIMEOUT, Output, execute, tool
 from .roots import SYSTEM_PATH, Place, Root
 from .wine import Wine
@@ -61,6 +61,8 @@ class Result(Output):
 
 def _check_contract(arguments: Sequence[str], result: Result) -> None:
     assert result.status in (0, 1, 2, 3), f"dllwhy {' '.join(arguments)} crashed: {result!r}"
+    if result.status != 2 and schemas.prints_json(arguments):
+        schemas.validate("report", result.json)
 
 
 @dataclass(frozen=True)
