@@ -34,13 +34,11 @@ const char *platform_read_input(Arena *arena, const char *path, InputReader *rea
         return read_console(arena, file, reader, context);
     }
     uint8_t *buffer = NEW_ARRAY(arena, uint8_t, PIECE_SIZE);
-    bool is_pipe = GetFileType(file) == FILE_TYPE_PIPE;
     for (;;) {
         DWORD size = 0;
         if (!ReadFile(file, buffer, PIECE_SIZE, &size, NULL))
             return GetLastError() == ERROR_BROKEN_PIPE ? NULL : windows_error_text(arena, GetLastError());
-        // From a pipe, nothing means only that nothing was written.
-        if ((!size && !is_pipe) || !reader(context, (Bytes){buffer, size}))
+        if (!size || !reader(context, (Bytes){buffer, size}))
             return NULL;
     }
 }
