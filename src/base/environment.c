@@ -13,6 +13,16 @@ const char *environment_get(Environment environment, const char *name) {
     return NULL;
 }
 
+Environment environment_matching(Arena *arena, Environment environment, const char *pattern) {
+    Environment matching = {0};
+    EACH (variable, environment)
+        if (str_matches(variable->name, pattern))
+            PUSH(arena, matching, *variable);
+    if (environment.partial && (!matching.count || strpbrk(pattern, "*?")))
+        environment.partial->missed(environment.partial->context, pattern);
+    return matching;
+}
+
 Environment environment_with(Arena *arena, Environment environment, const char *name, const char *value) {
     Environment changed = {NEW_ARRAY(arena, Variable, environment.count + 1), 0, environment.count + 1,
                            environment.partial};

@@ -18,6 +18,8 @@ typedef struct Environment {
 
 // NULL when unset.
 const char *environment_get(Environment environment, const char *name);
+// The variables whose names match a wildcard pattern.
+Environment environment_matching(Arena *arena, Environment environment, const char *pattern);
 // A copy with one variable set, or removed when `value` is NULL.
 Environment environment_with(Arena *arena, Environment environment, const char *name, const char *value);
 // Splits "NAME=VALUE"; false when there is no name.

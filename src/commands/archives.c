@@ -126,6 +126,10 @@ static void conclude(Job *job, Bundles bundles) {
 
 void check_archives(Job *job) {
     job->is_audit = true;
+    if (option_is_set(job->options, OPTION_FIX)) {
+        job_refuse(job, "--fix cannot change an archive: mend the build that makes it");
+        return;
+    }
     Machine *base = machine_of_users(job);
     Archives archives = {0};
     const Python *chosen = NULL;

@@ -76,7 +76,8 @@ void job_conclude(Job *job, const char *subject) {
         look_deeper(diagnosis);
     apply_strictness(job);
     findings_sort(job->arena, &diagnosis->findings);
-    report->plan = remedy_plan(diagnosis, fix_invocation(job));
+    if (!job->is_audit)
+        report->plan = remedy_plan(diagnosis, fix_invocation(job));
     report->findings = diagnosis->findings;
     report->examined = diagnosis->examined;
     report->verdict = diagnosis_verdict(diagnosis);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "commands/commands.h"
 #include "remedy/aims.h"
 #include "remedy/apply.h"
 #include "remedy/undo.h"
@@ -248,6 +249,9 @@ static Job *finish(Fixing *fixing) {
 Job *job_run_with_fix(Job *job) {
     Fixing fixing = {job->arena, job, .carried.case_matters = true, .repair = NEW(job->arena, Repair)};
     fixing.current = diagnose(&fixing);
+    save_snapshot(fixing.current);
+    const char *notice = fixing.current->report->notice;
+    notice = notice ? str_copy(job->arena, notice) : NULL;
     for (int round = 0; round < MAX_ROUNDS && !fixing.current->report->refusal; round++) {
         Changes changes = possible_changes(&fixing);
         if (!changes.count || !has_consent(&fixing, changes) || !(fixing.journal || open_journal(&fixing)) ||
@@ -256,5 +260,7 @@ Job *job_run_with_fix(Job *job) {
     }
     if (fixing.journal)
         journal_unlock(fixing.journal);
-    return job->report->refusal ? job : finish(&fixing);
+    job = job->report->refusal ? job : finish(&fixing);
+    job->report->notice = notice;
+    return job;
 }

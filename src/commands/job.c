@@ -99,13 +99,10 @@ const Report *job_execute(Arena *arena, const Options *options, Callbacks callba
         run_replay(job);
         return job->report;
     }
-    if (option_is_set(options, OPTION_FIX)) {
-        job = job_run_with_fix(job);
-    } else {
-        Machine *machine = job_open_machine(job, arena);
-        job = machine ? job_run_on(machine, options, callbacks) : job;
-    }
-    if (job->machine)
-        save_snapshot(job);
+    if (option_is_set(options, OPTION_FIX))
+        return job_run_with_fix(job)->report;
+    Machine *machine = job_open_machine(job, arena);
+    job = machine ? job_run_on(machine, options, callbacks) : job;
+    save_snapshot(job);
     return job->report;
 }

@@ -88,6 +88,8 @@ const Load *diagnose_attempt(Diagnosis *diagnosis, const Attempt *attempt) {
     Attempt *kept = NEW(arena, Attempt);
     *kept = *attempt;
     kept->process = process_copy(arena, &attempt->process);
+    // An observed process's variables were kept no more fully than the machine's.
+    kept->process.environment.partial = diagnosis->machine->profile.environment.partial;
     const Load *load = loader_load(diagnosis->loader, &kept->process, kept->request);
     PUSH(arena, diagnosis->examined, (Examined){kept, load});
 

@@ -198,8 +198,6 @@ ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char 
 StrList variables_of_toolkit(const Survey *survey, const char *toolkit) {
     Machine *machine = survey->machine;
     StrList present = survey->reads_cargo ? cargo_variable_names(survey) : (StrList){0};
-    EACH (variable, survey->environment)
-        PUSH(survey->arena, present, variable->name);
     EACH (value, machine_registry_key(machine, USER_ENVIRONMENT_KEY)->values)
         PUSH(survey->arena, present, value->name);
     EACH (value, machine_registry_key(machine, SYSTEM_ENVIRONMENT_KEY)->values)
@@ -212,6 +210,9 @@ StrList variables_of_toolkit(const Survey *survey, const char *toolkit) {
         if ((toolkit && !str_equal(table_field(table, *row, "toolkit"), toolkit)) ||
             !*table_field(table, *row, "markers"))
             continue;
+        Environment set = environment_matching(survey->arena, survey->environment, pattern);
+        EACH (variable, set)
+            strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? variable->name : pattern);
         EACH (name, present)
             if (str_matches(*name, pattern))
                 strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? *name : pattern);

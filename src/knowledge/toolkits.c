@@ -57,10 +57,9 @@ static void add_named_roots(Hunt *hunt, const char *value, const char *origin) {
 static void add_from_variables(Hunt *hunt) {
     StrList patterns = field_list(hunt, "variables");
     EACH (pattern, patterns) {
-        EACH (variable, hunt->environment) {
-            if (str_matches(variable->name, *pattern))
-                add_named_roots(hunt, variable->value, variable->name);
-        }
+        Environment named = environment_matching(hunt->machine->arena, hunt->environment, *pattern);
+        EACH (variable, named)
+            add_named_roots(hunt, variable->value, variable->name);
     }
 }
 

@@ -10,7 +10,8 @@ from typing import Any
 import pytest
 
 from support.pe import Dll, Exe
-from support.roots import SYSTEM_PATH, Root
+from support.pythons import install_python
+from support.roots import SYSTEM_PATH, Place, Root
 from support.runner import Dllwhy, Json, Result
 from support.wine import Wine
 
@@ -176,6 +177,43 @@ def test_replay_opens_no_path_that_a_snapshot_names(tmp_path: Path) -> None:
 def test_replay_changes_nothing(broken: Path, option: list[str]) -> None:
     result = replay(broken, *option)
     assert (result.status, f"{option[0]} does not go with replay" in result.stderr) == (2, True)
+
+
+def test_with_fix_the_machine_before_the_fix_is_saved(root: Root, tmp_path: Path) -> None:
+    root.c.fill({"app/app.exe": Exe(imports=["a.dll"]), "app/lib/a.dll": Dll()})
+    result = Dllwhy(root)("check", root.c / "app/app.exe", "--fix", "--yes", "--save", tmp_path / "s.json")
+    assert (result.status, "saved" in result.stderr) == (0, True)
+    assert replay(tmp_path / "s.json").errors == NOT_ON_PATH
+
+
+def test_what_if_on_an_observed_import(wine: Wine, scratch: Place) -> None:
+    python = install_python(scratch / "python")
+    python.site_packages.fill(
+        {
+            "pkg/__init__.py": "import ctypes, os\nctypes.CDLL(os.path.dirname(__file__) + '/user.dll')",
+            "pkg/user.dll": Dll(imports=["a.dll"], entry_result=1),
+            "pkg/lib/a.dll": Dll(entry_result=1),
+            "leaks.py": "import os\nprint(os.environ)\nint(os.environ['UPLOAD_TOKEN'])",
+        }
+    )
+    for module in ("pkg", "leaks"):
+        arguments = ["import", module, "--python", python.exe, "--save", scratch / f"{module}.json"]
+        assert Dllwhy(wine, windows=True)(*arguments, env={"UPLOAD_TOKEN": TOKEN}).status == 1
+        assert TOKEN not in (scratch / f"{module}.json").host.read_text()
+
+    file, what_if = (scratch / "pkg.json").host, ["--dll-dir", python.site_packages / "pkg/lib"]
+    assert (replay(file).json["basis"], replay(file).errors) == ("observed", NOT_ON_PATH)
+    assert (replay(file, *what_if).json["basis"], replay(file, *what_if).verdict) == ("model", "loads")
+    # Only running it shows that this one fails, so the model must not call it cured.
+    assert replay((scratch / "leaks.json").host, "--env", "PYTHONPATH=").verdict == "unknown"
+
+
+def test_a_run_keeps_no_secret(wine: Wine, scratch: Place) -> None:
+    app = (scratch / "app.exe").write(Exe(imports=["a.dll"]))
+    arguments = ["run", "--save", scratch / "s.json", "--", app, f"--token={TOKEN}"]
+    assert Dllwhy(wine, windows=True)(*arguments, env={"UPLOAD": TOKEN}).status == 1
+    assert TOKEN not in (scratch / "s.json").host.read_text()
+    assert replay((scratch / "s.json").host).errors == [("dll-missing", "a.dll")]
 
 
 def test_two_snapshots_are_compared(root: Root, tmp_path: Path) -> None:
