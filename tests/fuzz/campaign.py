@@ -24,7 +24,7 @@ def run(name: str, corpus: Path, *options: str, seconds: int = 0) -> Output:
         (seeds / str(number)).write_bytes(seed)
     for folder in (corpus, FOUND):
         folder.mkdir(parents=True, exist_ok=True)
-    limits = ["-timeout=60", "-rss_limit_mb=1024", "-max_len=16384", f"-max_total_time={seconds}"]
+    limits = ["-timeout=60", "-rss_limit_mb=1024", "-max_len=65536", f"-max_total_time={seconds}"]
     folders = [corpus, seeds, *filter(Path.is_dir, [KEPT / name])]
     return execute(
         [built("fuzz", f"fuzz/{name}"), f"-artifact_prefix={FOUND}/{name}-", *limits, *options, *folders],

@@ -1,13 +1,20 @@
 """Where each fuzz target starts: well-formed inputs that between them use every feature of its format."""
 
+import contextlib
 import json
 import struct
 from collections.abc import Callable, Iterator
 
+from support import scenarios
 from support.cache import REPO
+from support.compilers import clang
+from support.gpu_images import cuda_fatbin
 from support.pe import Dll, Exe
 from support.pe_tables import api_set_schema
+from support.puppet import initialiser, puppet
 from support.roots import fake_root
+from support.runner import Dllwhy
+from support.wine import WineUnavailableError, new_wine
 
 MANIFEST = """<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <assembly xmlns="urn:schemas-microsoft-com:asm.v1" manifestVersion="1.0">
@@ -85,17 +92,65 @@ def journal() -> Iterator[bytes]:
     yield json.dumps({**entry, "continues": False, "changes": changes}).encode()
 
 
-def package_records() -> Iterator[bytes]:
+def python_source() -> Iterator[bytes]:
+    yield scenarios.PACKAGE.encode()
+    yield b"# coding: latin-1\nfrom .m import (a as b,\n  c); x = {'k': [1, -2.0][0:1], **y}  # \xe9\n"
+    yield (
+        b"import os, glob, contextlib, importlib\n@wrap\nclass A(B):\n\tdef f(self): yield\n"
+        b"with contextlib.suppress(OSError), os.add_dll_directory(r'C:\\x' '''y''') as d:\n"
+        b"  for f in sorted(glob.glob(__path__[0] + '/*/*.dll')):\n    if not f or f in (1,): continue\n"
+        b"    elif f.lower().endswith('%s' % 1): break\n    else: importlib.import_module('p._x')\n"
+        b"while x if y else (lambda: [z for z in w]): os.environ['PATH'] += ';'.join(x.split(os.pathsep))\n"
+    )
+    yield b"..\\lib\n# note\nimport os; os.add_dll_directory(os.environ['CUDA_PATH'] + '\\\\bin')\n"
     yield b'p/_x.cp312-win_amd64.pyd,sha256=abc,12\r\n"../../a,b.dll",,\r\nm.py,,\np-1.dist-info/RECORD,,\n'
     paths = [{"_path": "Library/bin/a.dll", "size_in_bytes": 3}]
     yield json.dumps({"name": "a", "files": ["Library/bin/a.dll"], "paths_data": {"paths": paths}}).encode()
 
 
 def gpu_images() -> Iterator[bytes]:
-    yield bytes(Dll())
+    yield bytes(Dll(sections={".nv_fatb": cuda_fatbin("sm_90a", "compute_75") + cuda_fatbin("lto_80")}))
+    target = b"hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+"
+    bundle = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<4Q", 1, 96, 8, len(target)) + target
+    yield bytes(Dll(sections={".hip_fat": bundle + bytes(16)}))
+    yield bytes(Dll(sections={".hip_fat": b"CCOB" + bytes(32)}))
+    sycl = """
+        __attribute__((section("__CLANG_OFFLOAD_BUNDLE__sycl-spir64"))) const char code[8] = "code";
+        __declspec(dllexport) const struct { short version; char kind, format; const char *strings[5]; }
+            image = {3, 4, 0, {"spir64", 0, 0, code, code + 8}};
+    """
+    yield clang(sycl, link=["/dll", "/noentry"])
+
+
+def snapshot() -> Iterator[bytes]:
+    root = fake_root()
+    file = root.path / "snapshot.json"
+    for line in scenarios.commands(root).values():
+        Dllwhy(replays=False)(*line, "--save", file)
+        if file.exists():
+            yield file.read_bytes()
+    root.close()
+    with contextlib.suppress(WineUnavailableError), contextlib.closing(new_wine()) as wine:
+        wine.c.fill(
+            {"puppet.exe": puppet(), "a.dll": initialiser("return FALSE;"), "b.exe": Exe(imports=["c.dll"])}
+        )
+        verbs = [
+            "add-directory",
+            wine.c,
+            "probe",
+            "a.dll",
+            "probe",
+            "nvcuda",
+            "say",
+            "error 0xc0000135",
+            "run",
+            "b",
+        ]
+        Dllwhy(wine, windows=True, replays=False)("run", "--save", "run.json", "--", "puppet", *verbs)
+        yield (wine.c / "run.json").host.read_bytes()
 
 
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     seeds.__name__: seeds
-    for seeds in (api_sets, gpu_images, journal, logs, manifest, package_records, pe, registry_text)
+    for seeds in (api_sets, gpu_images, journal, logs, manifest, pe, python_source, registry_text, snapshot)
 }
