@@ -42,4 +42,9 @@ foreach(source IN LISTS unit_sources)
     add_test_program(${name} "${source}" unit unit_support)
 endforeach()
 
+if(DLLWHY_SANITIZE AND NOT DLLWHY_FUZZ)
+    add_test_program(starve tests/starve/starve.c . dllwhy_core)
+    target_link_options(starve PRIVATE -Wl,--wrap=arena_alloc)
+endif()
+
 include(Fuzz)
