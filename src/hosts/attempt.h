@@ -37,6 +37,6 @@ typedef struct Attempt {
 
     Observed observed;
     uint32_t observed_error; // Win32, for OBSERVED_FAILURE; 0 when not known.
-    const struct InitialiserFault
-        *initialiser; // Where it was seen which one failed (trace/trace.h); else NULL.
+    // The initialiser that was seen to fail (trace/trace.h), or NULL.
+    const struct InitialiserFault *initialiser;
 } Attempt;

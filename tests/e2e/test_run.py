@@ -217,3 +217,24 @@ def test_what_cannot_be_run_is_refused_in_one_line(wine, scratch):
     ]:
         assert (result.status, result.stdout, result.stderr.count("\n")) == (2, "", 1)
         assert words in result.stderr
+
+
+def test_a_fix_is_proved_by_running_the_command_again(fresh_wine):
+    folder = fresh_wine.c / "app"
+    folder.fill({"puppet.exe": puppet(), "p.dll": Dll(imports=["dep.dll"]), "lib/dep.dll": Dll()})
+    result = Dllwhy(fresh_wine, True)(
+        "run", "--fix", "--yes", "--", folder / "puppet.exe", "load", "p.dll", "say", "done"
+    )
+    assert result.status == 0, result
+    assert result.stdout.index("error 126") < result.stdout.index("done")
+    assert (folder / "dep.dll").host.exists()
+
+
+def test_a_saved_run_answers_what_if_on_linux(wine, scratch):
+    scratch.fill({"puppet.exe": puppet(), "p.dll": Dll(imports=["dep.dll"]), "lib/dep.dll": Dll()})
+    command = ["run", "--save", "run.json", "--", "puppet", "load", "p.dll"]
+    assert Dllwhy(wine, True)(*command, cwd=scratch, env={"MY_TOKEN": "hunter2"}).status == 1
+    snapshot = (scratch / "run.json").host
+    assert "hunter2" not in snapshot.read_text()
+    result = Dllwhy()("replay", snapshot, "--json", "--env", f"PATH={scratch / 'lib'}")
+    assert (result.verdict, result.json["basis"]) == ("loads", "model")

@@ -1,7 +1,8 @@
 """A command behaves under `dllwhy run` as it does without it."""
 
-import contextlib
 import json
+import os
+import pty
 import subprocess
 import time
 
@@ -99,12 +100,43 @@ def test_killing_dllwhy_leaves_nothing_suspended(dllwhy, wine, scratch):
     nowhere = subprocess.DEVNULL
     streams = {"stdin": nowhere, "stdout": nowhere, "stderr": nowhere}
     with subprocess.Popen(command, env=wine.environment(), cwd=scratch.host, **streams) as process:
-        with contextlib.ExitStack() as stack:
-            stack.callback(process.kill)
+        try:
             await_file(scratch / "child")
+        finally:
+            process.kill()
     assert (
         wine.run(
             scratch / "puppet.exe", "await-release", "child", "await-release", "parent", cwd=scratch
         ).status
         == 0
     )
+
+
+def test_on_a_console_ctrl_c_reaches_the_command_and_its_last_words_are_read(dllwhy, wine, scratch):
+    verbs = [
+        "probe",
+        "optional.dll",
+        "say",
+        "no optional",
+        "catch-interrupt",
+        "hold",
+        "ready",
+        "await",
+        "never",
+    ]
+    command = wine.command(dllwhy.executable(), "run", "--json", "-o", "report", "--", "puppet", *verbs)
+    keyboard, terminal = pty.openpty()
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    with subprocess.Popen(
+        ["setsid", "-cw", *command], env=wine.environment(), cwd=scratch.host, **streams
+    ) as process:
+        try:
+            await_file(scratch / "ready")
+            os.write(keyboard, b"\x03")
+            process.wait(TIMEOUT)
+        finally:
+            process.kill()
+            os.close(keyboard)
+            os.close(terminal)
+    report = json.loads((scratch / "report").host.read_bytes())
+    assert (report["command_status"], report["verdict"]) == (100, "fails")

@@ -80,7 +80,8 @@ bool breakpoints_catch(Debuggee *process, Thread *thread, uint64_t address, CONT
     const Breakpoint *breakpoint = find(process, address);
     if (!breakpoint || (!breakpoint->is_planted && holds_int3(process, address)))
         return false;
-    context->ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
+    context->ContextFlags = CONTEXT_CONTROL;
+    context->ContextFlags |= CONTEXT_INTEGER;
     if (!GetThreadContext(thread->handle, context))
         return false;
     context->Rip = address;
@@ -104,6 +105,15 @@ void breakpoints_end_step(Debuggee *process, Thread *thread) {
     if (breakpoint)
         update(process, breakpoint);
     hold_bystanders(process);
+}
+
+void breakpoints_cancel_step(Debuggee *process, Thread *thread) {
+    CONTEXT context = {.ContextFlags = CONTEXT_CONTROL};
+    if (GetThreadContext(thread->handle, &context)) {
+        context.EFlags &= ~(DWORD)TRAP_FLAG;
+        SetThreadContext(thread->handle, &context);
+    }
+    breakpoints_end_step(process, thread);
 }
 
 void breakpoints_forget(Debuggee *process, uint64_t base, uint64_t size) {

@@ -49,6 +49,8 @@ bool breakpoints_catch(Debuggee *process, Thread *thread, uint64_t address, CONT
 void breakpoints_pass(Debuggee *process, Thread *thread, CONTEXT *context);
 // After the step that breakpoints_pass began, or when the thread has ended.
 void breakpoints_end_step(Debuggee *process, Thread *thread);
+// When the instruction raised an exception instead.
+void breakpoints_cancel_step(Debuggee *process, Thread *thread);
 // Resumes the threads that are held for a step.
 void breakpoints_release_threads(Debuggee *process);
 // For memory that is no longer mapped.

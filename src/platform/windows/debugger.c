@@ -130,11 +130,12 @@ static void take_exception(Debugger *debugger, Thread *thread, DebugEvent *event
     const CONTEXT *context = &debugger->context;
     event->code = record->ExceptionCode;
     event->address = (uint64_t)record->ExceptionAddress;
-    if (thread && thread->stepping_at) {
+    if (thread && thread->stepping_at && event->code == EXCEPTION_SINGLE_STEP) {
         breakpoints_end_step(event->process, thread);
-        if (event->code == EXCEPTION_SINGLE_STEP)
-            return;
+        return;
     }
+    if (thread && thread->stepping_at)
+        breakpoints_cancel_step(event->process, thread);
     if (thread && event->code == EXCEPTION_BREAKPOINT &&
         breakpoints_catch(event->process, thread, event->address, &debugger->context)) {
         debugger->is_caught = true;

@@ -169,7 +169,7 @@ const char *relay_console_text(const Relay *relay, Arena *arena) {
     // Once the cursor is on the buffer's last row, the text has scrolled by an unknown amount.
     if (last < screen.dwSize.Y - 1 && relay->first_row > first && relay->first_row <= last)
         first = relay->first_row;
-    DWORD cells = (DWORD)((last - first + 1) * screen.dwSize.X), read = 0;
+    DWORD cells = (DWORD)(last - first + 1) * (DWORD)screen.dwSize.X, read = 0;
     wchar_t *text = NEW_ARRAY(arena, wchar_t, cells + 1);
     ReadConsoleOutputCharacterW(relay->console, text, cells, (COORD){0, (SHORT)first}, &read);
     return wide_to(arena, text);
