@@ -133,6 +133,14 @@ Finding *diagnosis_add(Diagnosis *diagnosis, const char *code, Severity severity
     return finding;
 }
 
+void diagnosis_remove(Diagnosis *diagnosis, const Finding *finding) {
+    size_t kept = 0;
+    EACH (other, diagnosis->findings)
+        if (*other != finding)
+            diagnosis->findings.items[kept++] = *other;
+    diagnosis->findings.count = kept;
+}
+
 Finding *diagnosis_find(const Diagnosis *diagnosis, const char *code, const char *subject) {
     EACH (finding, diagnosis->findings)
         if ((!code || str_equal((*finding)->code, code)) &&

@@ -35,6 +35,7 @@ const Load *diagnose_apart(Diagnosis *diagnosis, const Attempt *attempt, Finding
 // Adds a finding of another origin.
 Finding *diagnosis_add(Diagnosis *diagnosis, const char *code, Severity severity, const char *subject,
                        const char *message);
+void diagnosis_remove(Diagnosis *diagnosis, const Finding *finding);
 // The first finding with this code and subject (either may be NULL for any), or NULL.
 Finding *diagnosis_find(const Diagnosis *diagnosis, const char *code, const char *subject);
 Verdict diagnosis_verdict(const Diagnosis *diagnosis);

@@ -1,6 +1,6 @@
 #include "doctor/cards.h"
 
-#include "base/path.h"
+#include "knowledge/catalogue.h"
 
 static bool has_only_placeholder(const Adapters *adapters) {
     EACH (adapter, adapters->list)
@@ -82,8 +82,10 @@ Finding *cards_find_fault(const Survey *survey, const char *vendor, const char *
 
 Finding *cards_add_fault(const Survey *survey, Finding *fault, Severity severity) {
     Finding *earlier = diagnosis_find(survey->diagnosis, fault->code, fault->subject);
-    if (earlier)
+    if (earlier) {
+        earlier->severity = severity < earlier->severity ? severity : earlier->severity;
         return earlier;
+    }
     fault->severity = severity;
     PUSH(survey->arena, survey->diagnosis->findings, fault);
     return fault;
@@ -91,4 +93,22 @@ Finding *cards_add_fault(const Survey *survey, Finding *fault, Severity severity
 
 const char *cards_driver_file(const Survey *survey, const char *dll) {
     return survey_find_below(survey, machine_system32(survey->machine), dll);
+}
+
+void cards_withdraw_library_advice(Diagnosis *diagnosis) {
+    const Finding *cause = diagnosis_find(diagnosis, "gpu-absent", CUDA_DRIVER_DLL);
+    if (!cause || cause->severity != SEVERITY_ERROR)
+        return;
+    EACH (entry, diagnosis->findings) {
+        Finding *finding = *entry;
+        if (!str_equal(finding->code, "dll-missing") && !str_equal(finding->code, "dll-other-version"))
+            continue;
+        CatalogueEntries entries = catalogue_find(diagnosis->machine, finding->subject);
+        if (!entries.count || !str_equal(entries.items[0].product.vendor, "nvidia"))
+            continue;
+        finding->group = "no card";
+        finding->fixes.count = 0;
+        finding_add_fix(diagnosis->arena, finding,
+                        (Fix){.summary = "Installing it is of no use without the card."});
+    }
 }

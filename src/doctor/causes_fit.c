@@ -123,18 +123,36 @@ static Severity cuda_severity(const Diagnosis *diagnosis) {
     return SEVERITY_WARNING;
 }
 
+// A library that is missing hides the want of a driver, if the software was seen to ask for that too.
+static bool fails_before_driver(const Diagnosis *diagnosis) {
+    bool seeks_driver = false;
+    bool lacks_library = false;
+    EACH (entry, diagnosis->findings) {
+        const Finding *finding = *entry;
+        if (!finding->dependency || finding->dependency->module)
+            continue;
+        seeks_driver |= str_equal_nocase(finding->subject, CUDA_DRIVER_DLL);
+        lacks_library |= finding->severity == SEVERITY_ERROR && may_be_cuda_library(finding->subject) &&
+                         !finding->copies.count;
+    }
+    return seeks_driver && lacks_library;
+}
+
 // True when the card or its driver is at fault, so that nothing else matters.
 static bool check_nvidia_card(const Survey *survey, const GpuUse *use, Severity severity) {
     bool has_driver_file = cards_driver_file(survey, CUDA_DRIVER_DLL) != NULL;
     Finding *fault = cards_find_fault(survey, "nvidia", CUDA_DRIVER_DLL, !has_driver_file);
     if (!fault)
         return false;
+    if (fails_before_driver(survey->diagnosis))
+        severity = SEVERITY_ERROR;
     // Software that merely holds CUDA code, as ffmpeg and XGBoost do, usually works without a card.
     bool needs_card = use->cuda_libraries.count || use->cuda_driver || severity == SEVERITY_ERROR;
     if (cards_add_fault(survey, fault, needs_card ? severity : SEVERITY_NOTE) == fault &&
         severity != SEVERITY_ERROR)
         finding_add_evidence(survey->arena, fault, "note",
                              "This stops no load, but the software cannot use CUDA here");
+    cards_withdraw_library_advice(survey->diagnosis);
     return true;
 }
 
@@ -174,7 +192,7 @@ static void check_sycl(Diagnosis *diagnosis, const GpuUse *use) {
     SyclCheck check = {.survey = &survey,
                        .severity = SEVERITY_WARNING,
                        .spared_severity = survey.python ? SEVERITY_WARNING : SEVERITY_NOTE};
-    sycl_check_adapters(&check, &use->sycl_attempt->process, use->sycl_runtime);
+    sycl_check_adapters(&check, use->sycl_runtime);
     const char *package = package_folder(survey.arena, use->sycl_attempt);
     StrList binaries =
         use->sycl_binaries.count || !package ? use->sycl_binaries : sycl_binaries_in(&survey, package);

@@ -83,12 +83,12 @@ static void explain_driver_symbol(const Survey *survey, Finding *finding, const 
     finding_add_fix(arena, finding,
                     (Fix){.summary = "Update the display driver, or get a build of the software for an older "
                                      "version of this interface."});
-    if (*entry->conda)
+    if (*entry->pip)
         finding_add_fix(arena, finding,
                         (Fix){.summary = str_format(arena,
-                                                    "Or give the software another loader: put the %s of "
-                                                    "conda-forge's %s beside the file that needs it.",
-                                                    finding->subject, entry->conda)});
+                                                    "Or give the software another loader: put the %s of the "
+                                                    "pip package %s beside the file that needs it.",
+                                                    finding->subject, entry->pip)});
 }
 
 // The CUDA libraries that such an extension lacks come with the CUDA build of torch, too.
@@ -119,24 +119,6 @@ static void advise_matching_torch(const Survey *survey, Finding *finding) {
                     (Fix){.summary = "Or get the extension's build for the torch that is installed."});
 }
 
-// Installing CUDA's libraries is no step towards anything on a machine that has no card for them.
-static void withdraw_toolkit_advice(Diagnosis *diagnosis) {
-    const Finding *cause = diagnosis_find(diagnosis, "gpu-absent", CUDA_DRIVER_DLL);
-    if (!cause || cause->severity != SEVERITY_ERROR)
-        return;
-    EACH (entry, diagnosis->findings) {
-        Finding *finding = *entry;
-        if (!str_equal(finding->code, "dll-missing") && !str_equal(finding->code, "dll-other-version"))
-            continue;
-        CatalogueEntries entries = catalogue_find(diagnosis->machine, finding->subject);
-        if (!entries.count || !str_equal(entries.items[0].product.vendor, "nvidia"))
-            continue;
-        finding->fixes.count = 0;
-        finding_add_fix(diagnosis->arena, finding,
-                        (Fix){.summary = "Installing it is of no use without the card."});
-    }
-}
-
 void causes_below_missing_dlls(Diagnosis *diagnosis) {
     Findings met = diagnosis->findings;
     DETACH(diagnosis->arena, met);
@@ -161,5 +143,5 @@ void causes_below_missing_dlls(Diagnosis *diagnosis) {
         else if (!is_absent && str_after(product->id, "torch"))
             advise_matching_torch(&survey, finding);
     }
-    withdraw_toolkit_advice(diagnosis);
+    cards_withdraw_library_advice(diagnosis);
 }

@@ -97,8 +97,14 @@ static Finding *explain(Diagnosis *diagnosis, Finding *symptom) {
 static void complete_bare_finding(Diagnosis *diagnosis, Finding *finding) {
     Survey survey =
         finding->attempt ? survey_of_attempt(diagnosis, finding->attempt) : survey_of_terminal(diagnosis);
-    variable_check(&survey, finding->subject, finding->severity);
-    lead_with(diagnosis, finding, NULL);
+    Finding *whole = variable_check(&survey, finding->subject, finding->severity);
+    if (whole && whole != finding) {
+        // `doctor` had found the flaw before the failure showed what it leads to.
+        finding_add_evidence(diagnosis->arena, whole, "so", finding->message);
+        whole->severity = finding->severity < whole->severity ? finding->severity : whole->severity;
+        diagnosis_remove(diagnosis, finding);
+    }
+    lead_with(diagnosis, whole ? whole : finding, NULL);
 }
 
 void causes_in_variables(Diagnosis *diagnosis) {

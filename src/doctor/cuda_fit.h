@@ -1,9 +1,7 @@
 // Whether NVIDIA's driver and cards suit a release of CUDA.
 #pragma once
 
-#include "doctor/survey.h"
-
-#define CUDA_DRIVER_DLL "nvcuda.dll"
+#include "doctor/cards.h"
 
 typedef struct CudaCard {
     const char *name;

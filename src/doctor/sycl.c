@@ -148,25 +148,43 @@ static void report_unloadable(SyclCheck *check, const SyclBackend *backend, cons
     }
 }
 
-static const Dependency *first_fault(const Load *load) {
-    EACH (fault, load->faults)
-        if (dependency_error(*fault))
+// What the runtime lacks too is reported with the runtime.
+static const Dependency *first_own_fault(const Load *adapter, const Load *runtime) {
+    EACH (fault, adapter->faults) {
+        bool is_shared = false;
+        EACH (other, runtime->faults)
+            is_shared |= dependency_error(*other) && str_equal_nocase((*other)->name, (*fault)->name);
+        if (dependency_error(*fault) && !is_shared)
             return *fault;
+    }
     return NULL;
 }
 
-void sycl_check_adapters(SyclCheck *check, const Process *process, const char *runtime) {
+// The load that was seen to bring the runtime in, or else a plain program's.
+static Examined load_of_runtime(const Survey *survey, const char *runtime) {
+    Diagnosis *diagnosis = survey->diagnosis;
+    EACH (examined, diagnosis->examined)
+        EACH (module, examined->load->modules)
+            if (str_equal_nocase((*module)->path, runtime))
+                return *examined;
+    Attempt *plain = NEW(survey->arena, Attempt);
+    plain->process = hosts_new_process(diagnosis->hosts, NULL, ARCH_X64);
+    plain->process.environment =
+        environment_with_path_first(survey->arena, survey->environment, path_parent(survey->arena, runtime));
+    return (Examined){plain, loader_load(diagnosis->loader, &plain->process, (LoadRequest){.name = runtime})};
+}
+
+void sycl_check_adapters(SyclCheck *check, const char *runtime) {
     const Survey *survey = check->survey;
-    Loader *loader = survey->diagnosis->loader;
     const char *folder = path_parent(survey->arena, runtime);
     if (environment_get(survey->environment, "UR_ADAPTERS_FORCE_LOAD"))
         return;
     // What the runtime itself needs is in the process by the time it opens an adapter.
-    Attempt attempt = {
-        .process = process_copy(survey->arena, process), .call = CALL_LOAD_LIBRARY, .python = survey->python};
-    const Load *started =
-        loader_load(loader, process, (LoadRequest){runtime, LOAD_ALTERED_SEARCH_PATH, false});
-    process_commit(survey->arena, &attempt.process, started);
+    Examined started = load_of_runtime(survey, runtime);
+    Attempt attempt = {.process = process_copy(survey->arena, &started.attempt->process),
+                       .call = CALL_LOAD_LIBRARY,
+                       .python = survey->python};
+    process_commit(survey->arena, &attempt.process, started.load);
 
     bool has_adapters = str_compare_nocase(path_name(runtime), FIRST_RUNTIME_WITH_ADAPTERS) >= 0;
     SyclBackends backends = backends_with_a_use(check);
@@ -181,9 +199,9 @@ void sycl_check_adapters(SyclCheck *check, const Process *process, const char *r
                 report_absent(check, backend, &attempt, folder);
             continue;
         }
-        const Dependency *fault = first_fault(loader_load(loader, &attempt.process, attempt.request));
-        // What the runtime lacks too is reported with the runtime.
-        if (fault && !first_fault(started) && (backend->card || check->includes_processor))
+        const Dependency *fault = first_own_fault(
+            loader_load(survey->diagnosis->loader, &attempt.process, attempt.request), started.load);
+        if (fault && (backend->card || check->includes_processor))
             report_unloadable(check, backend, &attempt, fault);
         else if (!fault)
             PUSH(survey->arena, check->passed, backend->name);
@@ -227,7 +245,9 @@ void sycl_check_targets(SyclCheck *check, StrList binaries, const char *subject)
     }
     check->passed = built_for;
     const char *names = str_enumerate(arena, built_for, built_for.count);
-    SyclBackends backends = built_for.count ? backends_with_a_use(check) : (SyclBackends){0};
+    check->gravest = diagnosis_find(survey->diagnosis, "gpu-target-missing", subject);
+    SyclBackends backends =
+        built_for.count && !check->gravest ? backends_with_a_use(check) : (SyclBackends){0};
     EACH (backend, backends) {
         if (!backend->card || strstr(names, backend->target))
             continue;

@@ -18,7 +18,7 @@ bool sycl_is_runtime(const char *name);
 const char *sycl_find_runtime(const Survey *survey);
 // Adds `gpu-backend-missing` for each card whose adapter is not beside the runtime, or cannot load in this
 // process.
-void sycl_check_adapters(SyclCheck *check, const Process *process, const char *runtime);
+void sycl_check_adapters(SyclCheck *check, const char *runtime);
 // The first few binaries with SYCL code in a package's folder.
 StrList sycl_binaries_in(const Survey *survey, const char *folder);
 // Adds `gpu-target-missing` for each card that none of these binaries was built for. `subject` names them.

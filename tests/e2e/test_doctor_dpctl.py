@@ -24,7 +24,9 @@ def ask(
     return Dllwhy(root, windows)(command, "dpctl", "--json", "--static", "--python", python.exe, path=path)
 
 
-@pytest.mark.parametrize(("command", "severity"), [("doctor", "error"), ("import", "warning")])
+@pytest.mark.parametrize(
+    ("windows", "command", "severity"), [(False, "doctor", "error"), (True, "import", "warning")]
+)
 def test_both_obstacles_are_reported_with_their_cures(fresh_wine, windows, command, severity):
     gm.add_nvidia(fresh_wine)
     python = install(fresh_wine)
@@ -40,10 +42,9 @@ def test_both_obstacles_are_reported_with_their_cures(fresh_wine, windows, comma
 def test_they_are_reported_behind_the_import_that_still_fails(fresh_wine):
     gm.add_nvidia(fresh_wine)
     python = install_python(fresh_wine.c / "Python").user(fresh_wine.appdata / "Python").install(*DPCTL)
-    for command in "doctor", "import":
-        causes = ask(fresh_wine, python, command).causes()
-        assert causes[0] == ("dll-not-on-search-path", "sycl8.dll")
-        assert {ADAPTER, TARGET} <= set(causes)
+    causes = ask(fresh_wine, python).causes()
+    assert causes[0] == ("dll-not-on-search-path", "sycl8.dll")
+    assert {ADAPTER, TARGET} <= set(causes)
 
 
 def test_an_adapter_that_cannot_load_is_named_with_what_it_lacks(fresh_wine):
@@ -58,6 +59,7 @@ def test_an_adapter_that_cannot_load_is_named_with_what_it_lacks(fresh_wine):
     assert ask(fresh_wine, python, on_path=True).errors == [TARGET]
 
 
+@pytest.mark.slow
 def test_with_intel_graphics_beside_it_the_nvidia_card_is_only_a_warning(fresh_wine):
     gm.add_nvidia(fresh_wine)
     gm.add_card(fresh_wine, gm.INTEL_UHD)

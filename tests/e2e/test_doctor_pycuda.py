@@ -84,7 +84,7 @@ def test_a_terminal_from_before_the_installation(root, command):
 
 
 def test_toolkits_side_by_side_under_python_3_6(root):
-    gm.add_nvidia(root)
+    gm.add_nvidia(root, gm.GTX_1080)
     run = set_up(root, minor=6, version=None)
     gm.add_pycuda(run.python, "2020.1", "cudart64_102.dll")
     old = gm.add_cuda(root, "10.2")

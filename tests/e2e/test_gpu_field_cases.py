@@ -211,4 +211,4 @@ def test_yolov3_1643_the_workers_use_up_the_page_file():
     log = 'OSError: [WinError 1455] The paging file is too small. Error loading "C:\\py\\torch\\lib\\cudnn_cnn_infer64_8.dll" or one of its dependencies.\n'
     result = Dllwhy()("explain", "--json", stdin=log)
     assert result.errors[0][0] == "out-of-commit"
-    assert "workers" in advice(result)
+    assert "fewer worker" in advice(result)

@@ -131,6 +131,7 @@ class Interpreter:
 def add_python(folder: Place, minor: int = 12) -> Interpreter:
     library = f"python3{minor}.dll"
     folder.fill({"python.exe": Exe(imports=[library]), library: Dll(), "python3.dll": Dll(), "Lib/os.py": ""})
+    (folder / "Lib/ctypes/__init__.py").write("")
     return Interpreter(folder / "python.exe", (folder / "Lib/site-packages").mkdir(), f"cp3{minor}-win_amd64")
 
 

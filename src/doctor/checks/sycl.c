@@ -21,22 +21,12 @@ CheckLine check_sycl_runtime(const Check *check) {
     return check_result(check_add_missing_toolkit(check, "oneapi", "No SYCL runtime is installed"), NULL);
 }
 
-// The process that was seen to load the runtime, or else a plain one.
-static Process process_for(const Survey *survey, const char *runtime) {
-    EACH (examined, survey->diagnosis->examined)
-        EACH (module, examined->load->modules)
-            if (str_equal_nocase((*module)->path, runtime))
-                return examined->attempt->process;
-    return hosts_new_process(survey->diagnosis->hosts, NULL, ARCH_X64);
-}
-
 CheckLine check_sycl_adapters(const Check *check) {
     const char *runtime = sycl_find_runtime(check->survey);
     if (!runtime)
         return (CheckLine){0};
     SyclCheck sycl = sycl_check_for(check);
-    Process process = process_for(check->survey, runtime);
-    sycl_check_adapters(&sycl, &process, runtime);
+    sycl_check_adapters(&sycl, runtime);
     if (!sycl.gravest && !sycl.passed.count)
         return check_line(CHECK_ABSENT, "none that could be used here");
     return check_result(sycl.gravest, str_enumerate(check->survey->arena, sycl.passed, sycl.passed.count));
