@@ -124,6 +124,14 @@ static bool looks_like_utf16(Bytes contents, bool big_endian) {
     return first == 0xFEFF || (first && first < 0x100 && second && second < 0x100);
 }
 
+// ASCII up to a carriage return or the end: what needs no conversion.
+static size_t count_plain_characters(const char *string) {
+    size_t count = 0;
+    while ((uint8_t)string[count] - 1U < 0x7F && string[count] != '\r')
+        count++;
+    return count;
+}
+
 const char *unicode_decode_file(Arena *arena, Bytes contents) {
     Text text = {.arena = arena};
     uint32_t previous = 0;
@@ -134,13 +142,12 @@ const char *unicode_decode_file(Arena *arena, Bytes contents) {
         return text_string(&text);
     }
     const char *start = str_copy_n(arena, (const char *)contents.data, contents.size);
-    const char *cursor = start;
-    while (*cursor > 0 && *cursor != '\r')
-        cursor++;
-    if (cursor == start + contents.size)
-        return start;
-    text_add_n(&text, start, (size_t)(cursor - start));
-    while (cursor < start + contents.size) {
+    for (const char *cursor = start; cursor < start + contents.size;) {
+        size_t plain = previous == '\r' ? 0 : count_plain_characters(cursor);
+        if (plain == contents.size)
+            return start;
+        text_add_n(&text, cursor, plain);
+        cursor += plain;
         if (*cursor)
             add_file_character(&text, next_repaired(&cursor), &previous);
         else

@@ -6,9 +6,12 @@
 #include "base/unicode.h"
 
 enum { TYPE_STRING = 1, TYPE_BINARY = 3 };
+enum { USUAL_KEY_SIZE = 160 }; // Bytes of the file for each key, a little under the average.
 
 RegistryText registry_text_open(Arena *arena, Bytes contents) {
     RegistryText text = {0};
+    text.capacity = contents.size / USUAL_KEY_SIZE;
+    text.items = NEW_ARRAY(arena, Bytes, text.capacity);
     const uint8_t *start = contents.data;
     for (const uint8_t *bracket; contents.size && (bracket = memchr(contents.data, '[', contents.size));) {
         contents = bytes_from(contents, (size_t)(bracket - contents.data) + 1);

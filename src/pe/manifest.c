@@ -93,7 +93,7 @@ Rows manifest_read(Arena *arena, Bytes contents) {
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_Parse(reader.parser, text, (int)strlen(text), XML_TRUE);
     enum XML_Error error = XML_GetErrorCode(reader.parser);
-    unsigned long line = (unsigned long)XML_GetCurrentLineNumber(reader.parser);
+    unsigned long line = reader.is_finished ? 0 : (unsigned long)XML_GetCurrentLineNumber(reader.parser);
     XML_ParserFree(reader.parser);
     if (reader.ran_out_of_memory || error == XML_ERROR_NO_MEMORY)
         arena_exhausted(arena);

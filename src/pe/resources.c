@@ -30,7 +30,7 @@ static Bytes find_resource(const PeReader *reader, uint32_t type, uint32_t id) {
 
 // A version resource is a tree of blocks, each with a key, a value and children.
 typedef struct Block {
-    const char *key;
+    Bytes key;   // UTF-16, without its terminator.
     Bytes value; // And all that follows it in the block.
     Bytes children;
 } Block;
@@ -39,7 +39,7 @@ static size_t align_to_4(size_t size) {
     return (size + 3) & ~(size_t)3;
 }
 
-static bool next_block(Arena *arena, Bytes *cursor, Block *block) {
+static bool next_block(Bytes *cursor, Block *block) {
     size_t size = bytes_u16(*cursor, 0);
     if (size < BLOCK_KEY)
         return false;
@@ -48,10 +48,17 @@ static bool next_block(Arena *arena, Bytes *cursor, Block *block) {
     size_t key_end = BLOCK_KEY;
     while (bytes_u16(whole, key_end))
         key_end += 2;
-    block->key = unicode_from_utf16(arena, bytes_from(whole, BLOCK_KEY));
+    block->key = bytes_slice(whole, BLOCK_KEY, key_end - BLOCK_KEY);
     block->value = bytes_from(whole, align_to_4(key_end + 2));
     block->children = bytes_from(block->value, align_to_4(bytes_u16(whole, BLOCK_VALUE_SIZE)));
     return true;
+}
+
+static bool has_key(const Block *block, const char *key) {
+    size_t i = 0;
+    while (key[i] && bytes_u16(block->key, 2 * i) == key[i])
+        i++;
+    return !key[i] && block->key.size == 2 * i;
 }
 
 static void read_version_strings(Arena *arena, Bytes strings, PeVersion *version) {
@@ -62,22 +69,22 @@ static void read_version_strings(Arena *arena, Bytes strings, PeVersion *version
                   {"ProductName", &version->product},
                   {"CompanyName", &version->company},
                   {"FileDescription", &version->description}};
-    for (Block string; next_block(arena, &strings, &string);)
+    for (Block string; next_block(&strings, &string);)
         for (size_t i = 0; i < COUNT_OF(wanted); i++)
-            if (str_equal(string.key, wanted[i].key) && bytes_u16(string.value, 0))
+            if (has_key(&string, wanted[i].key) && bytes_u16(string.value, 0))
                 *wanted[i].field = str_trim(arena, unicode_from_utf16(arena, string.value));
 }
 
 static void read_version(Arena *arena, Bytes resource, PeVersion *version) {
     Block root;
-    if (!next_block(arena, &resource, &root))
+    if (!next_block(&resource, &root))
         return;
     Bytes numbers = bytes_slice(root.value, FIXED_FILE_VERSION, 8);
     if (bytes_u32(root.value, 0) == FIXED_INFO_SIGNATURE && numbers.size)
         version->file = str_format(arena, "%u.%u.%u.%u", bytes_u16(numbers, 2), bytes_u16(numbers, 0),
                                    bytes_u16(numbers, 6), bytes_u16(numbers, 4));
-    for (Block part, table; next_block(arena, &root.children, &part);)
-        if (str_equal(part.key, "StringFileInfo") && next_block(arena, &part.children, &table))
+    for (Block part, table; next_block(&root.children, &part);)
+        if (has_key(&part, "StringFileInfo") && next_block(&part.children, &table))
             read_version_strings(arena, table.children, version);
 }
 
