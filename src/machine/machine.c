@@ -85,7 +85,8 @@ Image machine_image(Machine *machine, const char *path) {
     if (!machine->source->image || !machine->source->image(machine, path, &image)) {
         Bytes contents = {0};
         image.access = machine->source->read(machine, machine->arena, path, &contents);
-        image.pe = image.access == ACCESS_OK ? pe_read(machine->arena, contents) : NULL;
+        if (image.access == ACCESS_OK)
+            image.pe = pe_read_one_of_many(machine->arena, contents, &machine->manifests);
     }
     keep(machine, &machine->images, path, &image, sizeof image);
     return image;

@@ -65,6 +65,7 @@ typedef struct Machine {
 
     Map folders; // folder -> all its FolderEntries, of which `listings` shows what was asked for
     Map tables;  // name -> Table
+    RecentManifests manifests;
 } Machine;
 
 // The system that dllwhy runs on, which must be Windows.

@@ -27,6 +27,10 @@ static void read_dotnet_header(PeReader *reader) {
 }
 
 const PeImage *pe_read(Arena *arena, Bytes file) {
+    return pe_read_one_of_many(arena, file, &(RecentManifests){0});
+}
+
+const PeImage *pe_read_one_of_many(Arena *arena, Bytes file, RecentManifests *recent) {
     PeImage *image = NEW(arena, PeImage);
     image->file_size = file.size;
     PeReader reader = {.arena = arena, .file = file, .image = image};
@@ -37,7 +41,7 @@ const PeImage *pe_read(Arena *arena, Bytes file) {
     read_dotnet_header(&reader);
     read_imports(&reader);
     read_exports(&reader);
-    read_resources(&reader);
+    read_resources(&reader, recent);
     return image;
 }
 

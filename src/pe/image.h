@@ -102,6 +102,16 @@ typedef struct PeImage {
 
 // Names point into `file`, which must live as long as the result.
 const PeImage *pe_read(Arena *arena, Bytes file);
+
+// The last few manifests read. Most files carry one of a few that linkers write, and XML is slow to parse.
+typedef struct RecentManifests {
+    Bytes texts[8];
+    Rows facts[8];
+    size_t count;
+} RecentManifests;
+
+// The same for many files that live equally long. `recent` starts zeroed.
+const PeImage *pe_read_one_of_many(Arena *arena, Bytes file, RecentManifests *recent);
 const PeImage *pe_assumed(void);
 // One that no longer needs the file, nor the original's arena.
 const PeImage *pe_copy(Arena *arena, const PeImage *original);

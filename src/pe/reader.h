@@ -45,6 +45,6 @@ bool reader_fail_table(PeReader *reader, const char *table);
 bool read_headers(PeReader *reader);
 void read_imports(PeReader *reader);
 void read_exports(PeReader *reader);
-void read_resources(PeReader *reader);
+void read_resources(PeReader *reader, RecentManifests *recent);
 // Completes "the file is ..." for one that does not start with MZ.
 const char *describe_foreign_file(Bytes file);

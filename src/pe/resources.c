@@ -88,13 +88,23 @@ static void read_version(Arena *arena, Bytes resource, PeVersion *version) {
             read_version_strings(arena, table.children, version);
 }
 
-void read_resources(PeReader *reader) {
+static Rows read_manifest(Arena *arena, Bytes text, RecentManifests *recent) {
+    for (size_t i = 0; i < COUNT_OF(recent->texts); i++)
+        if (recent->texts[i].size == text.size && memcmp(recent->texts[i].data, text.data, text.size) == 0)
+            return recent->facts[i];
+    size_t slot = recent->count++ % COUNT_OF(recent->texts);
+    recent->facts[slot] = manifest_read(arena, text);
+    recent->texts[slot] = text;
+    return recent->facts[slot];
+}
+
+void read_resources(PeReader *reader, RecentManifests *recent) {
     read_version(reader->arena, find_resource(reader, TYPE_VERSION, ANY_ID), &reader->image->version);
     for (uint32_t id = 1; id <= LAST_LOADER_MANIFEST; id++) {
         Bytes text = find_resource(reader, TYPE_MANIFEST, id);
         if (text.size)
             PUSH(reader->arena, reader->image->manifests,
-                 (PeManifest){id, manifest_read(reader->arena, text)});
+                 (PeManifest){id, read_manifest(reader->arena, text, recent)});
     }
 }
 

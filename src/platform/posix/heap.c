@@ -13,8 +13,13 @@ void platform_tune_heap(void) {
     if (!mallopt(M_MMAP_THRESHOLD, 2 * STRETCH) || !mallopt(M_TRIM_THRESHOLD, 4 * STRETCH))
         return;
     char *stretch = malloc(STRETCH);
-    if (stretch)
-        madvise(stretch + -(uintptr_t)stretch % HUGE_PAGE, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
-    free(stretch);
+    if (!stretch)
+        return;
+    size_t gap = -(uintptr_t)stretch % HUGE_PAGE;
+    madvise(stretch + gap, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
+    // What lies before the first huge page stays allocated and untouched, so that the heap goes on from
+    // there.
+    if (!realloc(stretch, gap + 1)) // NOLINT(clang-analyzer-unix.Malloc)
+        free(stretch);
 #endif
 }
