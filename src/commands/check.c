@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "diagnose/python_environment.h"
 #include "hosts/python.h"
+#include "hosts/python/prediction.h"
 
 enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000 };
 
@@ -18,6 +19,14 @@ static void mention_python(Job *job, const Python *python) {
     PUSH(job->arena, job->report->context, (Evidence){"Python", text});
 }
 
+// The interpreter whose whole environment the folder is, or NULL.
+static const Python *environment_at(Job *job, const char *folder) {
+    const Python *python = python_owning(job->diagnosis->hosts, path_join(job->arena, folder, "python.exe"));
+    bool is_whole = python && (str_equal_nocase(folder, python->prefix) ||
+                               strings_contain_nocase(python->site_folders, folder));
+    return is_whole ? python : NULL;
+}
+
 static const Load *examine_file(Job *job, const char *path, const char *bundle) {
     Attempt attempt;
     const char *error = hosts_attempt_for_file(job->diagnosis->hosts, path, bundle, &attempt);
@@ -25,6 +34,12 @@ static const Load *examine_file(Job *job, const char *path, const char *bundle) 
         job_refuse(job, "%s", error);
         return NULL;
     }
+    // Packages ship many helpers and plug-ins for software that need not be there.
+    const Python *environment =
+        bundle && str_find_nocase(path, "site-packages") ? environment_at(job, bundle) : NULL;
+    if (environment && attempt.stake < STAKE_ASIDE &&
+        python_can_do_without(job->diagnosis->hosts, environment, path))
+        attempt.stake = STAKE_ASIDE;
     ExaminedList examined = job->diagnosis->examined;
     if (attempt.python &&
         (!examined.count || examined.items[examined.count - 1].attempt->python != attempt.python))
@@ -68,14 +83,6 @@ bool examine_folder(Job *job, const char *folder) {
                 map_add(job->arena, &reached, (*module)->path);
     }
     return true;
-}
-
-// The interpreter whose whole environment the folder is, or NULL.
-static const Python *environment_at(Job *job, const char *folder) {
-    const Python *python = python_owning(job->diagnosis->hosts, path_join(job->arena, folder, "python.exe"));
-    bool is_whole = python && (str_equal_nocase(folder, python->prefix) ||
-                               strings_contain_nocase(python->site_folders, folder));
-    return is_whole ? python : NULL;
 }
 
 static bool examine_target_folder(Job *job, const char *folder) {

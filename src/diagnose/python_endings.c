@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "diagnose/python_obstacles.h"
 
+static const char WINE_STUB_STATUS[] = "2147483904"; // 0x80000100
+
 static bool is_mentioned(const ObservedImport *observed, const char *word) {
     EACH (exception, observed->exceptions)
         if (strstr(exception->message, word))
@@ -126,6 +128,14 @@ static const char *describe_end(Arena *arena, const ObservedImport *observed, co
     return str_format(arena, "the record ends while Python is %s", activity);
 }
 
+// Wine aborts a program that calls a function which Wine lacks, or which it let a load pass without.
+static void excuse_wine(Diagnosis *diagnosis, Finding *finding) {
+    finding->severity = SEVERITY_WARNING;
+    finding->leaves_doubt = true;
+    finding_add_evidence(diagnosis->arena, finding, "unsure",
+                         "this is Wine's doing, and says nothing of Windows");
+}
+
 void explain_early_end(Diagnosis *diagnosis, const Python *python, const ObservedImport *observed) {
     Arena *arena = diagnosis->arena;
     if (!observed->has_started) {
@@ -149,6 +159,8 @@ void explain_early_end(Diagnosis *diagnosis, const Python *python, const Observe
         finding_add_fix(arena, finding,
                         (Fix){.summary = "If it is only slow, allow more seconds with --timeout. --static "
                                          "answers without running it."});
+    else if (diagnosis->machine->profile.is_wine && str_equal(strings_at(observed->end, 2), WINE_STUB_STATUS))
+        excuse_wine(diagnosis, finding);
     else if (str_equal(strings_at(observed->end, 1), "crashed"))
         blame_old_runtime(diagnosis);
 }

@@ -42,14 +42,17 @@ static void collect_needs(Diagnosis *diagnosis, const Map *groups) {
             }
 }
 
+// Copies of one size with as many exports are taken to be the same build.
 static bool is_conflict(Machine *machine, PackageFiles files) {
-    bool has_two_owners = false, has_two_sizes = false;
+    bool has_two_owners = false, has_two_builds = false;
     EACH (file, files) {
         has_two_owners |= file->package != files.items[0].package;
-        has_two_sizes |=
-            machine_file(machine, file->path).size != machine_file(machine, files.items[0].path).size;
+        const PeImage *image = machine_image(machine, file->path).pe,
+                      *first = machine_image(machine, files.items[0].path).pe;
+        has_two_builds |=
+            image->file_size != first->file_size || image->exports.count != first->exports.count;
     }
-    return has_two_owners && has_two_sizes;
+    return has_two_owners && has_two_builds;
 }
 
 // A need that another copy meets and this one would not; or NULL.

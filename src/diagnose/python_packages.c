@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/path.h"
+#include "base/quote.h"
 
 enum { CHANGED_FILES_SHOWN = 5 };
 
@@ -83,6 +84,19 @@ static void notice_lost_file(Diagnosis *diagnosis, const Python *python, Finding
     }
 }
 
+// Before 3.8 conda's own DLLs are found only through the PATH that activation sets.
+static void advise_activation(Arena *arena, const Python *python, Finding *finding) {
+    if (python->is_conda && python->minor < 8 && str_equal(finding->code, "dll-not-on-search-path") &&
+        finding->copies.count &&
+        path_within(finding->copies.items[0].path, path_join(arena, python->prefix, "Library")))
+        finding_add_fix(
+            arena, finding,
+            (Fix){
+                .summary =
+                    "Or activate the environment first, and start Python or your editor from that terminal.",
+                .command = str_format(arena, "conda activate %s", quote_cmd(arena, python->prefix))});
+}
+
 static void name_owners(Diagnosis *diagnosis, const Python *python, Finding *finding) {
     Arena *arena = diagnosis->arena;
     const Dependency *dependency = finding->dependency;
@@ -92,6 +106,7 @@ static void name_owners(Diagnosis *diagnosis, const Python *python, Finding *fin
             add_remark(arena, finding, path_parent(arena, copy->path),
                        package_describe(arena, file->package));
     }
+    advise_activation(arena, python, finding);
     if (dependency->outcome == OUTCOME_ABSENT)
         notice_lost_file(diagnosis, python, finding);
     else if (dependency->decisive.path)

@@ -177,8 +177,14 @@ static const Attempt *fatal_load(Reader *reader) {
             linked = exception->load;
     if (linked || !result->exceptions.count)
         return linked;
+    EACH (exception, result->exceptions)
+        if (*exception->missing_module)
+            return NULL;
     for (size_t i = 0; i < result->attempts.count; i++) {
         const Attempt *attempt = result->attempts.items[i];
+        // An import that goes on to other extensions has got over the failure.
+        if (attempt->observed == OBSERVED_SUCCESS && attempt->call == CALL_PYTHON_IMPORT)
+            last = NULL;
         if (attempt->observed != OBSERVED_FAILURE || succeeds_later(result, i) ||
             !is_reworded(reader, attempt, &result->exceptions.items[0]))
             continue;

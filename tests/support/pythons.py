@@ -66,8 +66,27 @@ class Python:
         (self.site_packages / info).fill({"INSTALLER": "pip\n", "RECORD": record.getvalue()})
 
 
+# Wine 8's own C runtime lacks functions that numpy calls, its WMI aborts the `platform` module, and Intel's
+# OpenMP cannot ask it about processors. Real packages import under it with these variables.
+WINE_SHORTFALLS = {"WINEDLLOVERRIDES": "ucrtbase=n,b;wbemprox=d", "KMP_AFFINITY": "disabled"}
+
+
 def _environment(version: str, exe: Place, prefix: Place) -> Python:
     return Python(version, exe, prefix, (prefix / "Lib/site-packages").mkdir(), prefix / "Scripts")
+
+
+def install_plain_python(prefix: Place, version: str = "3.12") -> Python:
+    """Stands in for python.org's CPython: conda-forge's, with the folder that its patch adds misspelt."""
+    python = install_python(prefix, version)
+    library = prefix / f"python{version.replace('.', '')}.dll"
+    patched, harmless = (name.encode("utf-16-le") for name in ("Library\\bin", "Nowhere\\bin"))
+    library.write(library.host.read_bytes().replace(patched, harmless))
+    for dll in (prefix / "Library/bin").host.glob("*.dll"):
+        if not (prefix / dll.name).host.exists():
+            dll.rename((prefix / "DLLs" / dll.name).host)
+    (prefix / "Library").remove()
+    (prefix / "conda-meta").remove()
+    return python
 
 
 def install_python(prefix: Place, version: str = "3.12") -> Python:

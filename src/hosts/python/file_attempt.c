@@ -164,21 +164,39 @@ const char *python_module_of_file(Hosts *hosts, const Python *python, const char
     return *package ? str_format(hosts->arena, "%s.%s", package, leaf) : leaf;
 }
 
-Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *path) {
+// The follower of the package that the file lies in, whose name goes to `*package`; NULL when it is in none.
+static Follower *package_follower(Hosts *hosts, const Python *python, const char *path,
+                                  const char **package) {
     Arena *arena = hosts->arena;
-    python = python ? python : python_assume_for(hosts, path);
     const char *folder = path_parent(arena, path), *root = import_root(hosts, python, folder);
     // DLLs and Library lie beside python.exe, and are no packages.
-    const char *package =
-        str_equal_nocase(root, python->base_prefix) ? "" : package_name(arena, root, folder);
-    Follower *started = started_follower(hosts, python);
-    if (!*package)
-        return attempt_now(started, path);
-    const char *top_name = str_copy_n(arena, package, strcspn(package, "."));
+    *package = str_equal_nocase(root, python->base_prefix) ? "" : package_name(arena, root, folder);
+    if (!**package)
+        return NULL;
+    const char *top_name = str_copy_n(arena, *package, strcspn(*package, "."));
     const char *found = python_locate(hosts, python, top_name);
-    bool is_findable = found && path_within(folder, found);
-    Attempt attempt =
-        attempt_in_package(follower_for(hosts, python, is_findable ? "" : root, top_name), package, path);
+    return follower_for(hosts, python, found && path_within(folder, found) ? "" : root, top_name);
+}
+
+bool python_can_do_without(Hosts *hosts, const Python *python, const char *path) {
+    const char *package = NULL;
+    if (!str_find_nocase(path, "site-packages"))
+        return false;
+    Follower *follower = package_follower(hosts, python, path, &package);
+    if (follower)
+        follower_import(follower, package, false);
+    const Fault *fault = follower ? map_get(&follower->last_loads, path) : NULL;
+    if (fault && fault->attempt->caller)
+        return fault->attempt->stake > STAKE_UNCERTAIN;
+    return !str_ends_with_nocase(path, ".pyd");
+}
+
+Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *path) {
+    python = python ? python : python_assume_for(hosts, path);
+    const char *package = NULL;
+    Follower *follower = package_follower(hosts, python, path, &package);
+    Attempt attempt = follower ? attempt_in_package(follower, package, path)
+                               : attempt_now(started_follower(hosts, python), path);
     if (is_spare_build(hosts, python, path))
         attempt.stake = STAKE_PROBE;
     return attempt;

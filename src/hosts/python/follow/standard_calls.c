@@ -14,12 +14,10 @@ const char *follower_resolve(Follower *follower, Value path) {
 }
 
 Value follower_test_path(Follower *follower, Value path, const char *test) {
-    if (!value_text(path))
+    if (!value_text(path) || !follower_goes_on(follower, 200))
         return UNKNOWN_VALUE;
     const char *full = *path.text ? follower_resolve(follower, path) : NULL;
-    FileKind kind = full && follower_goes_on(follower, 200)
-                        ? machine_file(follower->hosts->machine, full).kind
-                        : FILE_ABSENT;
+    FileKind kind = full ? machine_file(follower->hosts->machine, full).kind : FILE_ABSENT;
     if (kind == FILE_UNKNOWN)
         return UNKNOWN_VALUE;
     if (str_ends_with_nocase(test, "exists"))

@@ -66,8 +66,9 @@ static Truth truth_of(bool holds) {
 }
 
 static bool is_known(Value value) {
-    return value.kind != VALUE_UNKNOWN && value.kind != VALUE_STANDARD &&
-           (value.kind != VALUE_LIST || value_items(value));
+    if (value.kind == VALUE_STANDARD) // Packages fetch this one with getattr, and then test it.
+        return str_equal(value.text, "os.add_dll_directory");
+    return value.kind != VALUE_UNKNOWN && (value.kind != VALUE_LIST || value_items(value));
 }
 
 Truth value_truth(Value value) {

@@ -140,15 +140,32 @@ static bool is_needed(Slice *slice, size_t index, bool is_first_look) {
     return binds_wanted_name(slice, index);
 }
 
+static void want_variables(Slice *slice, Tokens tokens, size_t start) {
+    for (size_t i = start; i < tokens.count; i++)
+        if (is_variable(tokens, i) && !map_get(&slice->untrusted, tokens.items[i].text))
+            map_add(slice->arena, &slice->wanted, tokens.items[i].text);
+}
+
+static void want_fields_of_string(Slice *slice, const char *literal) {
+    if (strcspn(literal, "fF") > strcspn(literal, "\"'"))
+        return;
+    for (const char *at = literal; (at = strchr(at, '{')) != NULL;) {
+        const char *end = at + strcspn(at, "}");
+        want_variables(slice, python_tokens(slice->arena, at, end, SLICE_MAX_TOKENS), 0);
+        at = end;
+    }
+}
+
 static void want_names(Slice *slice, size_t index) {
     Keyword keyword = slice->lines.items[index].keyword;
     if (keyword == KEYWORD_IMPORT || keyword == KEYWORD_FROM || keyword == KEYWORD_RAISE ||
         keyword == KEYWORD_EXCEPT || line_is_opaque(&slice->lines.items[index]))
         return;
     Tokens tokens = slice_tokens(slice, index);
-    for (size_t i = keyword != KEYWORD_NONE; i < tokens.count; i++)
-        if (is_variable(tokens, i) && !map_get(&slice->untrusted, tokens.items[i].text))
-            map_add(slice->arena, &slice->wanted, tokens.items[i].text);
+    want_variables(slice, tokens, keyword != KEYWORD_NONE);
+    EACH (token, tokens)
+        if (token->kind == TOKEN_STRING)
+            want_fields_of_string(slice, token->text);
 }
 
 static bool continues_statement(const Line *line) {
