@@ -77,7 +77,8 @@ static void notice_lost_file(Diagnosis *diagnosis, const Python *python, Finding
         if (machine_file(diagnosis->machine, file->path).kind != FILE_ABSENT ||
             !(has_no_copy || was_tried(finding->dependency, file->path)))
             continue;
-        finding->code = "dll-missing";
+        if (has_no_copy)
+            finding->code = "dll-missing";
         finding->group = NULL;
         blame_lost_file(diagnosis->arena, python, file, finding);
         return;
