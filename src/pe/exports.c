@@ -41,7 +41,7 @@ static bool read_functions(PeReader *reader, Bytes functions, uint32_t count, ui
             continue;
         PeExport entry = {.ordinal = base + i};
         if (rva >= directory.rva && rva - directory.rva < directory.size) {
-            entry.forwarder = reader_name(reader, rva, PE_MAX_SYMBOL_NAME, "export");
+            entry.forwarder = reader_file_name(reader, rva, PE_MAX_SYMBOL_NAME, "export");
             if (!entry.forwarder)
                 return false;
         }
@@ -78,7 +78,7 @@ void read_exports(PeReader *reader) {
     Bytes names = reader_at(reader, bytes_u32(table, EXPORT_NAMES));
     Bytes indexes = reader_at(reader, bytes_u32(table, EXPORT_NAME_INDEXES));
     if (table.size < EXPORT_SIZE || functions.size / 4 < function_count || names.size / 4 < name_count ||
-        indexes.size / 2 < name_count)
+        indexes.size / 2 < name_count || function_count > UINT32_MAX - base)
         reader_fail_table(reader, "export");
     else if (function_count > PE_MAX_EXPORTS || name_count > PE_MAX_EXPORTS)
         reader_fail(reader, DAMAGE_OVER_LIMIT,

@@ -38,7 +38,7 @@ static bool read_symbols(PeReader *reader, PeImport *import, Bytes thunks, uint6
 }
 
 static bool add_import(PeReader *reader, uint64_t dll, Bytes thunks, uint64_t base, bool is_delayed) {
-    PeImport import = {.dll = reader_name(reader, dll - base, PE_MAX_DLL_NAME, "import"),
+    PeImport import = {.dll = reader_file_name(reader, dll - base, PE_MAX_DLL_NAME, "import"),
                        .is_delayed = is_delayed};
     if (!import.dll || !read_symbols(reader, &import, thunks, base))
         return false;

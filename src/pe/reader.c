@@ -1,6 +1,7 @@
 #include "pe/reader.h"
 
 #include "base/str.h"
+#include "base/unicode.h"
 
 bool reader_fail(PeReader *reader, Damage damage, const char *text) {
     if (reader->image->damage == DAMAGE_NONE) {
@@ -85,4 +86,15 @@ const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char
     reader_fail(reader, DAMAGE_OVER_LIMIT,
                 str_format(reader->arena, "past dllwhy's limit of %d MB of names", PE_MAX_NAME_BYTES >> 20));
     return NULL;
+}
+
+const char *reader_file_name(PeReader *reader, uint64_t rva, size_t limit, const char *table) {
+    const char *name = reader_name(reader, rva, limit, table);
+    const char *rest = name;
+    while (rest && (uint8_t)*rest - 1U < 0x7F)
+        rest++;
+    if (str_is_empty(rest))
+        return name;
+    const uint16_t *units = unicode_to_utf16(reader->arena, name);
+    return unicode_from_utf16(reader->arena, (Bytes){(const uint8_t *)units, strlen(name) * sizeof *units});
 }

@@ -40,6 +40,8 @@ Bytes reader_directory(const PeReader *reader, DirectoryId id);
 bool reader_is_zero_filled(const PeReader *reader, uint64_t rva);
 // The name at an address; NULL after recording damage to the named table.
 const char *reader_name(PeReader *reader, uint64_t rva, size_t limit, const char *table);
+// The same for text that names a file. What is not UTF-8 is taken as Windows-1252, the usual code page.
+const char *reader_file_name(PeReader *reader, uint64_t rva, size_t limit, const char *table);
 bool reader_fail_table(PeReader *reader, const char *table);
 
 bool read_headers(PeReader *reader);

@@ -99,7 +99,7 @@ def test_a_wrong_command_line_is_refused(tmp_path, arguments, word):
     (tmp_path / "app.exe").write_bytes(bytes(Exe()))
     (tmp_path / "a.dll").write_bytes(bytes(Dll()))
     (tmp_path / "empty").mkdir()
-    assert_refused(Dllwhy()(*arguments, cwd=tmp_path), word)
+    assert_refused(Dllwhy(replays=False)(*arguments, cwd=tmp_path), word)
 
 
 def mutated(seed):
@@ -172,6 +172,11 @@ def test_names_from_a_file_cannot_steer_a_terminal_or_break_the_json(scratch, dl
     assert "title" in text
     assert not set(text) & set("\x1b\x07\r\x9b\u202e")
     assert "title" in json.dumps(dllwhy(*command, "--json", scratch / "app.exe").json)
+
+
+def test_an_import_named_in_the_ansi_code_page_is_found(scratch, dllwhy):
+    scratch.fill({"app.exe": Exe(imports=["caf\udce9.dll"]), "café.dll": Dll()})
+    assert dllwhy("check", scratch / "app.exe").status == 0
 
 
 def test_a_hostile_file_name_is_escaped_in_a_refusal(tmp_path):
