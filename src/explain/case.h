@@ -4,12 +4,15 @@
 #include "diagnose/diagnosis.h"
 #include "explain/terms.h"
 
+// Which machine the log is from, as far as the files that it names tell.
+typedef enum Origin { ORIGIN_UNKNOWN, ORIGIN_HERE, ORIGIN_ELSEWHERE } Origin;
+
 typedef struct Case {
     Sighting sighting;
     Terms terms;
     Stake stake;
-    StrList importers;  // File names that further lines of the log give, outermost first.
-    bool is_foreign;    // The log names files that this machine does not have.
+    StrList importers; // File names that further lines of the log give, outermost first.
+    Origin origin;
     bool is_settled;    // It has its finding, or is only a symptom of another.
     const char *remark; // What the files here showed, when that does not explain the failure; else NULL.
 
@@ -28,6 +31,10 @@ bool case_check_settings(Diagnosis *diagnosis, const Case *failure);
 // Adds what the text proves, with the likely causes.
 void case_describe(Diagnosis *diagnosis, const Case *failure);
 
+// The interpreter that the user named, or that the log's files belong to; NULL when there is none.
+const struct Python *case_find_python(Diagnosis *diagnosis, const Case *failure);
+// For a finding about this machine: says so when the log may be another's.
+void case_state_assumption(Arena *arena, const Case *failure, Finding *finding);
 Severity case_severity(const Case *failure);
 // Adds where the log says so.
 void case_cite(Arena *arena, const Case *failure, Finding *finding);

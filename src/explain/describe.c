@@ -26,6 +26,11 @@ void case_cite(Arena *arena, const Case *failure, Finding *finding) {
     finding_add_evidence(arena, finding, "in the log", text);
 }
 
+void case_state_assumption(Arena *arena, const Case *failure, Finding *finding) {
+    if (failure->origin == ORIGIN_UNKNOWN)
+        finding_add_evidence(arena, finding, "assumed", "that the log is from this machine");
+}
+
 static Finding *add_meaning(Diagnosis *diagnosis, const Case *failure) {
     const Table *table = machine_table(diagnosis->machine, "logs/meanings.tsv");
     EACH (row, table->rows) {
@@ -148,7 +153,7 @@ void case_describe(Diagnosis *diagnosis, const Case *failure) {
     Finding *finding = add_meaning(diagnosis, failure);
     if (!finding)
         return;
-    finding->is_about_elsewhere = failure->is_foreign;
+    finding->is_about_elsewhere = failure->origin == ORIGIN_ELSEWHERE;
     add_place(diagnosis->arena, failure, finding);
     add_advice(diagnosis, failure, finding, add_supplier(diagnosis, finding));
 }

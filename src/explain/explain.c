@@ -6,28 +6,27 @@
 #include "explain/case.h"
 #include "explain/local_paths.h"
 
-// True when the log names scripts or programs by full path, and this machine has none of them.
-static bool is_foreign(Diagnosis *diagnosis, const LogScan *scan) {
+static Origin origin_of(Diagnosis *diagnosis, const LogScan *scan) {
     static const LogField telling[] = {FIELD_FRAME, FIELD_FILE, FIELD_PROGRAM};
     bool names_any = diagnosis->machine->profile.kind == MACHINE_CLEAN;
     EACH (sighting, scan->sightings) {
         for (size_t i = 0; i < COUNT_OF(telling); i++) {
             const char *path = sighting->fields[telling[i]];
             if (local_file(diagnosis->machine, NULL, path))
-                return false;
+                return ORIGIN_HERE;
             names_any = names_any || (path && path_is_absolute(path));
         }
     }
-    return names_any;
+    return names_any ? ORIGIN_ELSEWHERE : ORIGIN_UNKNOWN;
 }
 
 static Cases open_cases(Diagnosis *diagnosis, const LogScan *scan, Stake stake) {
     Arena *arena = diagnosis->arena;
     LogErrors errors = log_errors_load(arena);
-    bool foreign = is_foreign(diagnosis, scan);
+    Origin origin = origin_of(diagnosis, scan);
     Cases cases = {0};
     EACH (sighting, scan->sightings) {
-        Case failure = {*sighting, terms_of(arena, sighting, errors), stake, .is_foreign = foreign};
+        Case failure = {*sighting, terms_of(arena, sighting, errors), stake, .origin = origin};
         failure.is_settled = case_is_explained(diagnosis, &failure);
         PUSH(arena, cases, failure);
     }

@@ -13,9 +13,8 @@ static const char *find_field(Diagnosis *diagnosis, const Case *failure, LogFiel
                       failure->sighting.fields[field]);
 }
 
-// The interpreter that the user named, or whose files the traceback shows. A script of the user's own does
-// not tell, so then it is the one that a terminal would start.
-static const Python *find_python(Diagnosis *diagnosis, const Case *failure) {
+// A script of the user's own does not tell, so then it is the one that a terminal would start.
+const Python *case_find_python(Diagnosis *diagnosis, const Case *failure) {
     static const LogField telling[] = {FIELD_FRAME, FIELD_FILE, FIELD_STDLIB};
     Hosts *hosts = diagnosis->hosts;
     const char *note = NULL;
@@ -98,9 +97,11 @@ static bool plan_search(Diagnosis *diagnosis, const Case *failure, const Python 
     const char *name = failure->sighting.fields[FIELD_DLL];
     name = name ? name : failure->sighting.fields[FIELD_FILE];
     const HostChoice *choice = &diagnosis->hosts->choice;
-    if (!name || strpbrk(name, "\\/:?") || str_ends_with_nocase(name, ".exe") || !(python || choice->program))
+    bool is_in_python = terms_satisfy(&failure->terms, "host=python|ctypes|torch");
+    if (!name || strpbrk(name, "\\/:?") || str_ends_with_nocase(name, ".exe") || (is_in_python && !python) ||
+        (failure->origin == ORIGIN_ELSEWHERE && !choice->python && !choice->program))
         return false;
-    if (choice->program)
+    if (choice->program || !python)
         return !hosts_attempt_for_name(diagnosis->hosts, name, attempt);
     *attempt = python_attempt_for_name(diagnosis->hosts, python, name);
     attempt->call = CALL_PYTHON_CTYPES;
@@ -108,7 +109,7 @@ static bool plan_search(Diagnosis *diagnosis, const Case *failure, const Python 
 }
 
 static bool plan(Diagnosis *diagnosis, const Case *failure, Attempt *attempt) {
-    const Python *python = find_python(diagnosis, failure);
+    const Python *python = case_find_python(diagnosis, failure);
     const char *path = find_target(diagnosis, failure, python);
     if (!path)
         return plan_search(diagnosis, failure, python, attempt);
@@ -161,6 +162,7 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
         !plan(diagnosis, failure, &attempt))
         return false;
     attempt.stake = failure->stake;
+    attempt.doubt = NULL; // The log settles whether this load is made.
     // An unknown program may lie beside the DLL, so what fails even then is the surer cause.
     const Load *load = loader_load(diagnosis->loader, &attempt.process, attempt.request);
     if (attempt.process.executable || !shows_failure(failure, load)) {
@@ -172,8 +174,10 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     if (shows || may_explain_start_up(failure, load))
         diagnose_attempt(diagnosis, &attempt);
     if (shows || has_error_from(diagnosis, first)) {
-        if (first < diagnosis->findings.count)
+        if (first < diagnosis->findings.count) {
             case_cite(arena, failure, diagnosis->findings.items[first]);
+            case_state_assumption(arena, failure, diagnosis->findings.items[first]);
+        }
         return true;
     }
     const char *name = path_name(attempt.request.name);
@@ -181,7 +185,7 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
         failure->remark = str_format(
             arena, "%s would fail on this machine in another way, which \"dllwhy check\" shows", name);
     else if (terms_satisfy(&failure->terms, "error=126|127|182|193|14001") &&
-             failure->sighting.fields[FIELD_PROGRAM] == NULL)
+             !failure->sighting.fields[FIELD_PROGRAM] && failure->origin == ORIGIN_HERE)
         terms_set(&failure->terms, "kind", "repaired");
     else
         failure->remark =

@@ -5,19 +5,9 @@
 
 enum { DEEPEST = 64 };
 
-static Rows observe_drive(Machine *machine, const char *drive, void *context) {
-    (void)context;
-    Rows rows = {0};
-    bool is_remote = machine->profile.kind == MACHINE_LIVE && platform_is_network_drive(*drive);
-    PUSH(machine->arena, rows, STRINGS(machine->arena, is_remote ? "network" : "local"));
-    return rows;
-}
-
-static bool is_on_local_drive(Machine *machine, const char *path) {
-    if (!path_is_absolute(path) || path[1] != ':' || strpbrk(path + 2, ":*"))
-        return false;
-    const char *drive = str_lower(machine->arena, str_copy_n(machine->arena, path, 2));
-    return rows_find(machine_observe(machine, "drive", drive, observe_drive, NULL).rows, "local").count;
+static bool is_on_local_drive(const Machine *machine, const char *path) {
+    return path_is_absolute(path) && path[1] == ':' && !strpbrk(path + 2, ":*") &&
+           !(machine->profile.kind == MACHINE_LIVE && platform_is_network_drive(path[0]));
 }
 
 // MSYS2 and Cygwin write /c/x and /cygdrive/c/x, and Python's tools ~\x.
@@ -61,16 +51,27 @@ static const char *ungarble(Machine *machine, const char *folder, const char *na
     return found;
 }
 
-const char *local_file(Machine *machine, const char *working_folder, const char *written) {
+// Observed, since a snapshot's stand-ins for names no longer look like the names that they replace.
+static Rows locate(Machine *machine, const char *path, void *context) {
+    (void)context;
     Arena *arena = machine->arena;
-    if (!written || machine->profile.kind == MACHINE_CLEAN)
-        return NULL;
-    const char *path = path_resolve(arena, working_folder, as_windows_writes(machine, written));
-    if (!path || !is_on_local_drive(machine, path))
-        return NULL;
+    Rows rows = {0};
+    if (!is_on_local_drive(machine, path))
+        return rows;
     StrList names = str_split(arena, path + 3, '\\');
     const char *found = names.count <= DEEPEST ? str_copy_n(arena, path, 3) : NULL;
     for (size_t i = 0; found && i < names.count; i++)
         found = ungarble(machine, found, names.items[i], i + 1 == names.count);
-    return found && machine_has_file(machine, found) ? found : NULL;
+    if (found && machine_has_file(machine, found))
+        PUSH(arena, rows, STRINGS(arena, found));
+    return rows;
+}
+
+const char *local_file(Machine *machine, const char *working_folder, const char *written) {
+    if (!written || machine->profile.kind == MACHINE_CLEAN)
+        return NULL;
+    const char *path = path_resolve(machine->arena, working_folder, as_windows_writes(machine, written));
+    Rows rows = path ? machine_observe(machine, "file named in a log", path, locate, NULL).rows : (Rows){0};
+    const char *found = rows.count ? strings_at(rows.items[0], 0) : "";
+    return path_is_absolute(found) ? found : NULL;
 }

@@ -110,6 +110,14 @@ static size_t with_device_prefix(const char *text, size_t floor, size_t start) {
     return start;
 }
 
+static bool starts_phrase(const char *text, size_t floor, size_t start) {
+    return start == floor || text[start - 1] == '\n' ||
+           window_quote_size_before(text + floor, text + start) ||
+           (start > floor + 1 && text[start - 1] == ' ' && text[start - 2] == ':');
+}
+
+// Blanks may lie inside a path. When its last word has no folder, as in "C:\a to b.dll", that word stands
+// alone unless the whole phrase is a path.
 Span path_before(const Window *window, size_t floor, size_t end) {
     const char *text = window->text;
     if (end - floor > LOG_LONGEST_NAME)
@@ -119,18 +127,22 @@ Span path_before(const Window *window, size_t floor, size_t end) {
     size_t at = end;
     for (; at > floor; at--) {
         const char *before = text + at - 1;
-        if (is_drive(before))
-            return (Span){with_device_prefix(text, floor, at - 1), end};
+        if (is_word_character(*before) && before[1] != ':')
+            continue;
+        if (is_drive(before)) {
+            size_t start = with_device_prefix(text, floor, at - 1);
+            return (Span){has_folder || starts_phrase(text, floor, start) ? start : last_word, end};
+        }
         if (window_quote_size_before(text + floor, text + at) && !(at > floor + 1 && is_apostrophe(before))) {
             bool is_closing = is_blank(text[at]) || text[at] == ',' || text[at] == ')';
-            return (Span){last_word && is_closing ? last_word : at, end};
+            return (Span){last_word && (is_closing || !has_folder) ? last_word : at, end};
         }
-        has_folder |= path_is_separator(*before);
-        bool ends_word = strchr(" \n(=,[", *before) || (!has_folder && (uint8_t)*before > 0x7F);
-        if (ends_word && !last_word)
+        has_folder |= !last_word && path_is_separator(*before);
+        if (!last_word && (strchr(" \n(=,[", *before) || (!has_folder && (uint8_t)*before > 0x7F)))
             last_word = at;
         bool is_drive_colon = at > floor + 1 && is_drive(before - 1);
-        if (!fits(*before, SHAPE_PATH) || (*before == ':' && !is_drive_colon) || (ends_word && !has_folder))
+        if (!fits(*before, SHAPE_PATH) || (*before == ':' && !is_drive_colon) ||
+            (last_word && (final_extension_size(before) || (*before == '\n' && !has_folder))))
             break;
     }
     return (Span){last_word ? last_word : at, end};

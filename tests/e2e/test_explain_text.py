@@ -1,5 +1,6 @@
 """`explain` on logs from another machine: what the text alone gives."""
 
+import functools
 import gzip
 import json
 import random
@@ -53,11 +54,19 @@ FORMS = {
 }
 
 
+ALL_MESSAGES = f"\n{'other output ' * 40}\n".join(message.text for message in logs.MESSAGES.values())
+
+
+@functools.cache
+def causes_of_all_messages():
+    return explain(ALL_MESSAGES).causes()
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_a_log_reads_the_same_however_it_was_saved(form):
-    log = f"\n{'other output ' * 40}\n".join(message.text for message in logs.MESSAGES.values())
-    assert len(explain(log).causes()) > 30
-    assert explain(FORMS[form](log)).causes() == explain(log).causes()
+    assert len(causes_of_all_messages()) > 30
+    result = Dllwhy(replays=False)("explain", "--json", stdin=FORMS[form](ALL_MESSAGES))
+    assert result.causes() == causes_of_all_messages()
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,8 @@ static void paths_end_where_they_should(void **state) {
         {"C:\\a b\\c.exe (process 12) exited with code -1073741511.", "bare 127 C:\\a b\\c.exe"},
         {"Command '['tool.exe', 'x']' returned non-zero exit status 3221225781.", "bare 126 tool.exe"},
         {"C:\\>app.exe\n\nC:\\>echo %errorlevel%\n-1073741701\n", "bare 193 app.exe"},
+        {"C:\\a\\my app.exe exited with code 0xc0000135", "bare 126 C:\\a\\my app.exe"},
+        {"copied C:\\a to b.exe, exit code 0xc0000135", "bare 126 b.exe"},
         {"cannot open plugin a.dll: The specified module could not be found.", "bare 126 a.dll"},
         {"Error: The specified module could not be found.\r\n\\\\?\\C:\\a.node\n    at "
          "Module._extensions..node (node:x)",
