@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lint [FILE...]                               clang-format, clang-tidy, ruff, mypy and shellcheck
+# lint [FILE...]                               clang-format, clang-tidy, ruff, mypy, biome and shellcheck
 source scripts/lib/trees.sh
 need_debian build lint
 need_python
@@ -35,6 +35,8 @@ project_files '\.py$' "$@" | xargs -r ruff check --quiet || failed+=(ruff)
 project_files '\.py$' "$@" | xargs -r ruff format --quiet --diff || failed+=("ruff format")
 project_files '\.py$' "$@" | { grep -vE '^tests/(.*/)?(test_[^/]*$|fixtures/)' || true; } |
     xargs -r mypy --no-error-summary || failed+=(mypy)
+mapfile -t page_files < <(project_files '\.(js|css|html)$' "$@")
+((${#page_files[@]} == 0)) || biome check --error-on-warnings "${page_files[@]}" || failed+=(biome)
 project_files '\.(sh|bash)$|^dev$|^\.ci/run$' "$@" | xargs -r shellcheck || failed+=(shellcheck)
 
 ((${#failed[@]} == 0)) || fail "lint failed: ${failed[*]} ('./dev format' mends the layout)"

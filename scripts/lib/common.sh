@@ -71,6 +71,12 @@ need_python() {
     PATH=$venv/bin:$PATH
 }
 
+# Biome formats and lints the report page. Debian has none, so it comes from conda-forge.
+biome() {
+    local fetch='from support import software; print(software.conda("biome==2.4.10", platform="linux-64"))'
+    "$(PYTHONPATH=tests python -c "$fetch")/bin/biome" "$@"
+}
+
 # Prints the given files, those under the given folders, or all of the project's, that match a pattern.
 project_files() {
     local file
