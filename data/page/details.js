@@ -1,5 +1,6 @@
 // All about the selected module.
 import { appendInLots, byId, count, element, fact, link, pill } from "./dom.js";
+import { evidenceView } from "./findings.js";
 import { linesOf } from "./model.js";
 
 /** A section whose contents are made when it is first opened. */
@@ -31,7 +32,9 @@ function symbolsView(text, total, missingText, query) {
   const ordered = [...names.filter(stands), ...names.filter((name) => !stands(name))];
   const view = appendInLots(element("div.symbols"), ordered, 200, line);
   if (total > linesOf(text).length)
-    view.append(element("p.faint", null, `Not all ${total.toLocaleString("en")} fit on this page: see dllwhy info -v.`));
+    view.append(
+      element("p.faint", null, `Not all ${total.toLocaleString("en")} fit on this page: see dllwhy info -v.`),
+    );
   return view;
 }
 
@@ -57,18 +60,28 @@ function importView(edge, select, query) {
 }
 
 export function showDetails(module, select, query) {
-  const user = (edge) => element("div", null, link(edge.from.name, () => select(edge.from)));
+  const user = (edge) =>
+    element(
+      "div",
+      null,
+      link(edge.from.name, () => select(edge.from)),
+    );
   const imports = module.needs;
   const view = byId("details");
   const hadFocus = view.contains(document.activeElement);
   const title = element("h3", { tabindex: -1 }, module.name);
   const parts = [
-    element("header", null, title, pill(module.fault ? module.tone : module.found ? "good" : "", module.fault ?? module.status)),
+    element(
+      "header",
+      null,
+      title,
+      pill(module.fault ? module.tone : module.found ? "good" : "", module.fault ?? module.status),
+    ),
     element(
       "dl.facts",
       null,
       fact("file", module.path && element("code", null, module.path)),
-      module.facts.map(([label, text]) => fact(label, text)),
+      module.facts.map(evidenceView),
     ),
     part("Where Windows looked", module.steps.length, true, () =>
       element("ol.steps", null, module.steps.map(stepView)),
@@ -77,7 +90,7 @@ export function showDetails(module, select, query) {
     part("Imports", imports.length, true, () =>
       appendInLots(element("div.imports"), imports, 50, (edge) => importView(edge, select, query)),
     ),
-    part("Exports", module.exported, holds(module.exports, query), () =>
+    part("Exports", module.exported ?? 0, holds(module.exports, query), () =>
       symbolsView(module.exports, module.exported, null, query),
     ),
   ];

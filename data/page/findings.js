@@ -1,31 +1,20 @@
-// The verdict, the checks and the findings.
+// The verdict and the findings.
 import { appendInLots, byId, copyable, element, fact, link, pill } from "./dom.js";
 
-const TONES = { fails: "bad", error: "bad", unknown: "warn", warning: "warn", loads: "good", ok: "good" };
-const toneOf = (word) => TONES[word] ?? "";
+const TONES = { bad: "fails error problem", warn: "unknown warning", good: "loads ok" };
+export const toneOf = (word) =>
+  Object.keys(TONES).find((tone) => TONES[tone].split(" ").includes(word)) ?? "";
+const SIGNS = { loads: "\u2713", fails: "!", unknown: "?" };
 const looksLikePath = (text) => /^([A-Za-z]:\\|\\\\|\/)/.test(text);
 
 export function showVerdict(report) {
   byId("command").textContent = report.command;
-  byId("verdict").textContent = report.verdict;
+  byId("verdict").textContent = SIGNS[report.verdict] ?? "";
   byId("verdict").className = `pill ${toneOf(report.verdict)}`;
   for (const [label, text] of report.context) byId("context").append(element("div", null, fact(label, text)));
 }
 
-export function showChecks(checks) {
-  const row = (check) =>
-    element(
-      "li",
-      null,
-      pill(toneOf(check.severity), check.state),
-      element("span", null, check.title),
-      element("span.faint", null, check.summary),
-    );
-  byId("checks").append(element("ul", null, checks.map(row)));
-  byId("checks").hidden = checks.length === 0;
-}
-
-function fixView(fix) {
+export function fixView(fix) {
   return element(
     "div.fix",
     null,
@@ -33,12 +22,12 @@ function fixView(fix) {
       "p",
       null,
       fix.summary,
-      fix.verified === "model" && pill("good", "checked in the model"),
+      fix.verified === "model" && pill("good", "checked by simulation"),
       fix.verified === "run" && pill("good", "checked by a run"),
-      fix.automatic && pill("", "--fix applies it"),
     ),
     fix.command && copyable(fix.command, fix.powershell && "cmd"),
     fix.powershell && copyable(fix.powershell, "PowerShell"),
+    fix.offer && fixView(fix.offer),
   );
 }
 
@@ -51,7 +40,7 @@ function chainView(finding, reveal) {
   return element("span.chain", null, names.map(step));
 }
 
-function evidenceView([label, text], index, all) {
+export function evidenceView([label, text], index, all) {
   const repeats = index > 0 && all[index - 1][0] === label;
   return fact(repeats ? "" : label, looksLikePath(text) ? element("code", null, text) : text);
 }
@@ -76,12 +65,7 @@ function findingView(finding, explanation, reveal) {
       fact("fix", finding.fixes.length > 0 && finding.fixes.map(fixView), "cure"),
     ),
     explanation &&
-      element(
-        "details",
-        null,
-        element("summary", null, "What this means"),
-        element("p", null, explanation),
-      ),
+      element("details", null, element("summary", null, "What this means"), element("p", null, explanation)),
   );
 }
 

@@ -3,8 +3,8 @@
 import { byId, count, element, pixels } from "./dom.js";
 import { classesOf, distinctNeeds, edgesTo, isFolded } from "./model.js";
 
-const BOX = { height: 42, gapX: 52, gapY: 10, margin: 18, narrowest: 130, widest: 290 };
-const BUDGET = { faults: 24, healthy: 18, healthyEach: 5, lot: 12, across: 40 };
+const BOX = { height: 42, gapX: 40, gapY: 10, margin: 18, narrowest: 110, widest: 290 };
+const BUDGET = { faults: 24, healthy: 18, healthyEach: 5, lot: 12, across: 40, small: 14 };
 
 export class Graph {
   constructor(model, select) {
@@ -31,7 +31,7 @@ export class Graph {
     const faults = this.model.modules.filter((module) => module.fault);
     faults.sort((a, b) => (b.tone === "bad") - (a.tone === "bad"));
     for (const fault of faults) if (this.shown.size < BUDGET.faults) this.showPathTo(fault);
-    const limit = faults.length > 0 ? Math.max(this.shown.size + 4, BUDGET.healthy / 2) : BUDGET.healthy;
+    const limit = faults.length > 0 ? Math.max(this.shown.size + 2, BUDGET.healthy / 2) : BUDGET.healthy;
     const queue = [this.model.top];
     for (const module of queue) {
       const children = this.childrenOf(module);
@@ -53,7 +53,9 @@ export class Graph {
       const children = box.module ? this.childrenOf(box.module) : [];
       const below = { parent: box, column: box.column + 1 };
       const hidden = children.filter((child) => !this.shown.has(child));
-      box.children = children.filter((child) => this.shown.has(child)).map((module) => ({ ...below, module }));
+      box.children = children
+        .filter((child) => this.shown.has(child))
+        .map((module) => ({ ...below, module }));
       if (hidden.length > 0) box.children.push({ ...below, hidden });
       if (box.children.length === 0) row++;
       pending.push(...[...box.children].reverse());
@@ -95,7 +97,12 @@ export class Graph {
   }
 
   boxView(box) {
-    const style = { left: pixels(box.x), top: pixels(box.y), width: pixels(box.width), height: pixels(BOX.height) };
+    const style = {
+      left: pixels(box.x),
+      top: pixels(box.y),
+      width: pixels(box.width),
+      height: pixels(BOX.height),
+    };
     const isCurrent = box.module === this.selected;
     return element(
       `button.node.${box.module ? classesOf(box.module) : `more.${box.hidden[0].tone ?? ""}`}`,
@@ -125,7 +132,7 @@ export class Graph {
     return path;
   }
 
-  // Besides the tree: the further needs that meet a fault or touch the selected module, where they lead on.
+  // Besides the tree, the further needs that lead to the right: in a large drawing, only those that matter.
   linesView(boxes) {
     const boxOf = new Map(boxes.map((box) => [box.module, box]));
     const classes = (edge) => [edge?.tone, edge?.late && "late"];
@@ -133,7 +140,11 @@ export class Graph {
     for (const box of boxes) {
       for (const edge of box.module?.users ?? []) {
         const from = boxOf.get(edge.from);
-        const matters = edge.tone || edge.from === this.selected || edge.to === this.selected;
+        const matters =
+          boxes.length <= BUDGET.small ||
+          edge.tone ||
+          edge.from === this.selected ||
+          edge.to === this.selected;
         if (matters && !edge.first && from?.column < box.column && lines.length < BUDGET.across)
           lines.push(this.line(from, box, [...classes(edge), "across"]));
       }
@@ -164,7 +175,8 @@ export class Graph {
   // scrollIntoView would move the page as well.
   scrollTo(box) {
     const view = this.container;
-    const within = (now, start, end, size) => Math.min(Math.max(now, end + BOX.margin - size), start - BOX.margin);
+    const within = (now, start, end, size) =>
+      Math.min(Math.max(now, end + BOX.margin - size), start - BOX.margin);
     view.scrollLeft = within(view.scrollLeft, box.x, box.x + box.width, view.clientWidth);
     view.scrollTop = within(view.scrollTop, box.y, box.y + BOX.height, view.clientHeight);
   }

@@ -1,9 +1,10 @@
 // Starts the page. src/report/html.c joins these files into one script, without the lines that import.
 import { showDetails } from "./details.js";
 import { byId, copyable, count } from "./dom.js";
-import { showChecks, showFindings, showVerdict } from "./findings.js";
+import { showFindings, showVerdict } from "./findings.js";
 import { Graph } from "./graph.js";
 import { linkModules } from "./model.js";
+import { showChecks, showDifferences } from "./tables.js";
 import { Tree } from "./tree.js";
 
 function startTheme() {
@@ -42,7 +43,8 @@ function startModules(data) {
   byId("modules").hidden = false;
   const faults = modules.filter((module) => module.fault);
   const system = modules.filter((module) => module.system).length;
-  byId("totals").textContent = `${count(modules.length, "module")}, ${system} from Windows, ${faults.length} at fault`;
+  byId("totals").textContent =
+    `${count(modules.length, "module")}, ${system} from Windows, ${faults.length} at fault`;
 
   const select = (module) => {
     tree.show(module);
@@ -68,7 +70,8 @@ function startModules(data) {
 const data = JSON.parse(byId("data").textContent);
 startTheme();
 showVerdict(data);
-showChecks(data.checks);
+if (data.checks) showChecks(data.checks, data.steps);
+if (data.differences) showDifferences(data.differences);
 showFindings(data, data.modules.length > 0 ? startModules(data) : null);
 byId("text").replaceWith(copyable(byId("text").textContent));
 byId("plain").open = false;

@@ -39,6 +39,8 @@ export const isFolded = (model, edge) =>
   !model.showsSystem && edge.to.system && !edge.tone && edge.from !== model.top;
 
 export const classesOf = (module) =>
-  [module.tone, module.fault && "fault", module.system && !module.fault && "system"].filter(Boolean).join(".");
+  [module.tone, module.fault && "fault", module.system && !module.fault && "system"]
+    .filter(Boolean)
+    .join(".");
 
 export const linesOf = (text) => (text ? text.split("\n") : []);

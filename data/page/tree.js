@@ -22,7 +22,9 @@ export class Tree {
     for (const row of queue) {
       const leadsToFault = (child) => child.edge.first && child.module.tone && !child.module.fault;
       const children = this.childrenOf(row);
-      for (const child of children.length === 1 && row === this.top ? children : children.filter(leadsToFault)) {
+      for (const child of children.length === 1 && row === this.top
+        ? children
+        : children.filter(leadsToFault)) {
         child.open = queue.length < ROW.openAtFirst;
         if (child.open) queue.push(child);
       }
@@ -40,9 +42,12 @@ export class Tree {
 
   /** The first thing about the module that holds the query: "" for its name, null for nothing. */
   matchOf(module) {
-    module.haystacks ??= [module.name, module.path, module.exports, ...module.needs.map((edge) => edge.symbols)].map(
-      (text) => (text ?? "").toLowerCase(),
-    );
+    module.haystacks ??= [
+      module.name,
+      module.path,
+      module.exports,
+      ...module.needs.map((edge) => edge.symbols),
+    ].map((text) => (text ?? "").toLowerCase());
     const index = module.haystacks.findIndex((text) => text.includes(this.query));
     return index < 0 ? null : (["", "folder", "exports it"][index] ?? "imports it");
   }
@@ -102,13 +107,20 @@ export class Tree {
       element("span.twisty"),
       element("span.dot"),
       element("span.name", null, module.name),
-      element("span.faint", null, row.note || lacks || module.fault || (edge?.late ? "delayed" : module.version)),
+      element(
+        "span.faint",
+        null,
+        row.note || lacks || module.fault || (edge?.late ? "delayed" : module.version),
+      ),
     );
   }
 
   draw() {
     const first = Math.max(0, Math.floor(this.view.scrollTop / ROW.height) - ROW.spare);
-    const inView = this.rows.slice(first, first + Math.ceil(this.view.clientHeight / ROW.height) + 2 * ROW.spare);
+    const inView = this.rows.slice(
+      first,
+      first + Math.ceil(this.view.clientHeight / ROW.height) + 2 * ROW.spare,
+    );
     byId("rows").replaceChildren(...inView.map((row, index) => this.rowView(row, first + index)));
     const active = inView.indexOf(this.current);
     if (active < 0) this.view.removeAttribute("aria-activedescendant");
@@ -151,7 +163,10 @@ export class Tree {
       }
     }
     const top = this.rows.indexOf(this.current) * ROW.height;
-    this.view.scrollTop = Math.min(Math.max(this.view.scrollTop, top + ROW.height - this.view.clientHeight), top);
+    this.view.scrollTop = Math.min(
+      Math.max(this.view.scrollTop, top + ROW.height - this.view.clientHeight),
+      top,
+    );
     this.draw();
   }
 

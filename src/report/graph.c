@@ -51,80 +51,77 @@ static const char *fault_words(Arena *arena, const Finding *finding, const Depen
     return dependency->outcome == OUTCOME_ABSENT ? "not found" : outcome_description(dependency->outcome);
 }
 
-static void mark_fault(Builder *builder, GraphEdge *edge, const Dependency *dependency) {
-    Arena *arena = builder->graph.arena;
-    const Finding *finding = map_get(&builder->findings, key_of(arena, dependency));
-    bool is_sound = dependency->outcome == OUTCOME_FOUND && !dependency->missing.count;
-    if (!finding || (is_sound && finding->dependency != dependency))
-        return;
-    Tone tone = finding->severity == SEVERITY_ERROR && !dependency->is_deferred ? TONE_ERROR : TONE_WARNING;
-    if (tone > edge->tone) {
-        edge->tone = tone;
-        edge->dependency = dependency;
-    }
-    if (tone > edge->to->tone) {
-        edge->to->tone = tone;
-        edge->to->fault = fault_words(arena, finding, dependency);
-    }
-}
-
-static void add_edge(Builder *builder, GraphNode *from, const Dependency *dependency) {
+// NULL for an assembly that was found, which is no module.
+static GraphEdge *edge_for(Builder *builder, const Dependency *dependency) {
     Graph *graph = &builder->graph;
     Arena *arena = graph->arena;
+    GraphNode *from = dependency->importer ? map_get(&graph->nodes_by_key, dependency->importer->path) : NULL;
     if (dependency->kind == DEPENDENCY_ASSEMBLY && dependency->outcome == OUTCOME_FOUND)
-        return;
+        return NULL;
     GraphNode *to = node_for(graph, dependency);
     const char *key =
         str_format(arena, "%zu %zu %s", from ? from->index + 1 : 0, to->index, from ? dependency->name : "");
     GraphEdge *edge = map_get(&builder->edges, key);
-    if (!edge) {
-        edge = NEW(arena, GraphEdge);
-        *edge = (GraphEdge){from, to, dependency};
-        map_put(arena, &builder->edges, key, edge);
-        PUSH(arena, graph->edges, edge);
-        PUSH(arena, to->users, edge);
-        if (from)
-            PUSH(arena, from->needs, edge);
+    if (edge)
+        return edge;
+    edge = NEW(arena, GraphEdge);
+    *edge = (GraphEdge){from, to, dependency};
+    map_put(arena, &builder->edges, key, edge);
+    PUSH(arena, graph->edges, edge);
+    PUSH(arena, to->users, edge);
+    if (from)
+        PUSH(arena, from->needs, edge);
+    return edge;
+}
+
+static Tone graver(Tone a, Tone b) {
+    return a > b ? a : b;
+}
+
+// Only the way that the load took: where imports run in circles, every module leads to the fault.
+static void mark_way_to(Builder *builder, const Module *module, Tone tone, Tone *marked) {
+    for (; module && marked[module->index] < tone; module = module->reason->importer) {
+        marked[module->index] = tone;
+        GraphEdge *edge = edge_for(builder, module->reason);
+        if (!edge)
+            return;
+        edge->tone = graver(edge->tone, tone);
+        edge->to->tone = graver(edge->to->tone, tone);
     }
-    mark_fault(builder, edge, dependency);
+}
+
+static void add_need(Builder *builder, const Dependency *dependency, Tone *marked) {
+    Arena *arena = builder->graph.arena;
+    GraphEdge *edge = edge_for(builder, dependency);
+    const Finding *finding = edge ? map_get(&builder->findings, key_of(arena, dependency)) : NULL;
+    bool is_sound = dependency->outcome == OUTCOME_FOUND && !dependency->missing.count;
+    if (!finding || (is_sound && finding->dependency != dependency))
+        return;
+    Tone tone = finding->severity == SEVERITY_ERROR && !dependency->is_deferred ? TONE_ERROR : TONE_WARNING;
+    if (tone >= edge->tone)
+        edge->dependency = dependency;
+    edge->tone = graver(edge->tone, tone);
+    edge->to->tone = graver(edge->to->tone, tone);
+    if (!edge->to->finding) {
+        edge->to->finding = finding;
+        edge->to->fault = fault_words(arena, finding, dependency);
+    }
+    mark_way_to(builder, dependency->importer, tone, marked);
 }
 
 // In a folder of many files, most loads repeat what earlier ones showed.
 static void add_load(Builder *builder, const Load *load) {
-    Graph *graph = &builder->graph;
-    add_edge(builder, NULL, load->root);
-    EACH (module, load->modules) {
-        GraphNode *node = map_get(&graph->nodes_by_key, (*module)->path);
-        if (!node || !(*module)->dependencies.count)
-            continue;
-        bool is_new = map_add(graph->arena, &builder->expanded, (*module)->path);
-        if (is_new || (load->faults.count && !(*module)->is_system))
-            EACH (dependency, (*module)->dependencies)
-                add_edge(builder, node, *dependency);
-    }
-}
-
-// Marks every way that leads to an edge of this tone.
-static void spread_upwards(Graph *graph, Tone tone) {
-    GraphEdges queue = {0};
-    bool *is_done = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
-    EACH (edge, graph->edges)
-        if ((*edge)->tone == tone)
-            PUSH(graph->arena, queue, *edge);
-    for (size_t next = 0; next < queue.count; next++) {
-        GraphNode *node = queue.items[next]->from;
-        if (!node || is_done[node->index])
-            continue;
-        is_done[node->index] = true;
-        node->tone = tone > node->tone ? tone : node->tone;
-        EACH (user, node->users) {
-            Tone passed = (*user)->dependency->kind == DEPENDENCY_DELAY_IMPORT ? TONE_WARNING : tone;
-            if ((*user)->tone < passed) {
-                (*user)->tone = passed;
-                if (passed == tone)
-                    PUSH(graph->arena, queue, *user);
-            }
-        }
+    Arena *arena = builder->graph.arena;
+    Tone *marked = NEW_ARRAY(arena, Tone, load->modules.count);
+    add_need(builder, load->root, marked);
+    EACH (item, load->modules) {
+        const Module *module = *item;
+        if (!map_get(&builder->graph.nodes_by_key, module->path))
+            edge_for(builder, module->reason);
+        bool is_new = module->dependencies.count && map_add(arena, &builder->expanded, module->path);
+        if (is_new || (load->faults.count && !module->is_system))
+            EACH (dependency, module->dependencies)
+                add_need(builder, *dependency, marked);
     }
 }
 
@@ -162,9 +159,8 @@ Graph graph_of(Arena *arena, const Report *report) {
     EACH (examined, report->examined)
         add_load(&builder, examined->load);
     if (!report->examined.count && report->search)
-        add_edge(&builder, NULL, report->search->dependency);
-    spread_upwards(&builder.graph, TONE_ERROR);
-    spread_upwards(&builder.graph, TONE_WARNING);
+        edge_for(&builder, report->search->dependency);
+
     choose_tree(&builder.graph);
     return builder.graph;
 }

@@ -24,7 +24,8 @@ struct GraphNode {
     const char *path;         // NULL when no file was found.
     const PeImage *image;     // NULL when no usable one was.
     const Dependency *search; // The need whose steps led to it.
-    const char *fault;        // A few words, when a finding is about it; else NULL.
+    const Finding *finding;   // The gravest about it, or NULL.
+    const char *fault;        // That finding in a few words.
     Tone tone;
     bool is_system;
     GraphEdges needs, users;

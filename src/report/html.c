@@ -7,8 +7,8 @@
 
 static const char *const STYLES[] = {"page/base.css", "page/report.css", "page/modules.css"};
 // Each after those that it imports.
-static const char *const SCRIPTS[] = {"page/dom.js",  "page/model.js",   "page/findings.js", "page/graph.js",
-                                      "page/tree.js", "page/details.js", "page/main.js"};
+static const char *const SCRIPTS[] = {"page/dom.js",   "page/model.js", "page/findings.js", "page/tables.js",
+                                      "page/graph.js", "page/tree.js",  "page/details.js",  "page/main.js"};
 
 static void add_escaped(Text *page, const char *text) {
     text_add(page, str_replace(page->arena, str_replace(page->arena, text, "&", "&amp;"), "<", "&lt;"));

@@ -1,5 +1,6 @@
 // What the page's scripts show. It is no interface for other programs: that is the JSON report.
 #include "base/unicode.h"
+#include "doctor/checkup.h"
 #include "report/documents.h"
 #include "report/graph.h"
 #include "report/groups.h"
@@ -108,6 +109,11 @@ static void add_module(JsonNode object, const GraphNode *node, Allowance *allowa
     node_add_bool(object, "system", node->is_system);
     add_steps(node_add_array(object, "steps"), node);
     JsonNode facts = node_add_array(object, "facts");
+    if (node->finding) {
+        add_pair(facts, "fault", node->finding->message);
+        EACH (entry, node->finding->evidence)
+            add_pair(facts, entry->label, entry->text);
+    }
     if (node->image)
         add_image(object, facts, node->image, node->is_system ? &allowance->system : &allowance->own);
 }
@@ -142,6 +148,17 @@ static void add_chain(JsonNode array, const Graph *graph, const Dependency *depe
         node_add_number(array, NULL, (int64_t)upwards.items[--upwards.count]->index);
 }
 
+static void add_printable_fix(JsonNode object, Fix fix) {
+    Arena *arena = object.arena;
+    fix.summary = document_lines(arena, fix.summary);
+    fix.command = document_lines(arena, fix.command);
+    fix.powershell = fix.powershell ? document_lines(arena, fix.powershell) : NULL;
+    add_fix(object, &fix);
+    Fix invitation = document_invitation(arena, &fix);
+    if (invitation.summary)
+        add_printable_fix(node_add_object(object, "offer"), invitation);
+}
+
 static void add_group(JsonNode object, const Group *group, const Graph *graph, RenderOptions options) {
     Arena *arena = object.arena;
     const Finding *finding = group->first;
@@ -159,13 +176,8 @@ static void add_group(JsonNode object, const Group *group, const Graph *graph, R
     EACH (entry, finding->evidence)
         add_pair(evidence, entry->label, entry->text);
     JsonNode fixes = node_add_array(object, "fixes");
-    EACH (fix, group->fixes) {
-        Fix printable = **fix;
-        printable.summary = document_lines(arena, printable.summary);
-        printable.command = document_lines(arena, printable.command);
-        printable.powershell = printable.powershell ? document_lines(arena, printable.powershell) : NULL;
-        add_fix(node_add_object(fixes, NULL), &printable);
-    }
+    EACH (fix, group->fixes)
+        add_printable_fix(node_add_object(fixes, NULL), **fix);
 }
 
 static void add_findings(JsonNode root, const Report *report, const Graph *graph, RenderOptions options) {
@@ -178,6 +190,33 @@ static void add_findings(JsonNode root, const Report *report, const Graph *graph
             report->machine ? finding_code_explain(report->machine, code) : NULL;
         add_group(node_add_object(findings, NULL), *group, graph, options);
         add_text(explanations, code, explanation ? explanation->text : NULL);
+    }
+}
+
+static void add_checks(JsonNode root, const Checkup *checkup) {
+    JsonNode checks = node_add_array(root, "checks");
+    EACH (line, checkup->lines) {
+        JsonNode check = node_add_object(checks, NULL);
+        add_text(check, "section", line->section);
+        add_text(check, "title", line->title);
+        add_text(check, "status", check_status_id(line->status));
+        node_add_string(check, "detail", document_lines(root.arena, line->detail));
+    }
+    JsonNode steps = node_add_array(root, "steps");
+    EACH (step, checkup->steps)
+        add_printable_fix(node_add_object(steps, NULL), *step);
+}
+
+static void add_differences(JsonNode object, const Comparison *comparison) {
+    add_text(object, "good", comparison->good_file);
+    add_text(object, "bad", comparison->bad_file);
+    JsonNode rows = node_add_array(object, "rows");
+    EACH (difference, comparison->differences) {
+        JsonNode row = node_add_object(rows, NULL);
+        add_text(row, "name", difference->name);
+        add_text(row, "good", difference_text(difference, difference->good));
+        add_text(row, "bad", difference_text(difference, difference->bad));
+        node_add_bool(row, "at_fault", difference->is_at_fault);
     }
 }
 
@@ -194,6 +233,8 @@ static void add_summary(JsonNode root, const Report *report, RenderOptions optio
     // What the page draws by itself needs no text.
     Report undrawn = *report;
     undrawn.shows_tree = false;
+    undrawn.checkup = NULL;
+    undrawn.comparison = NULL;
     node_add_string(root, "own_parts", document_own_parts(arena, &undrawn, options));
 }
 
@@ -202,7 +243,10 @@ const char *html_data(Arena *arena, const Report *report, RenderOptions options)
     Graph graph = graph_of(arena, report);
     Allowance allowance = {SYMBOL_BYTES, SYSTEM_SYMBOL_BYTES};
     add_summary(root, report, options);
-    node_add_array(root, "checks");
+    if (report->checkup)
+        add_checks(root, report->checkup);
+    if (report->comparison)
+        add_differences(node_add_object(root, "differences"), report->comparison);
     add_findings(root, report, &graph, options);
     JsonNode edges = node_add_array(root, "edges");
     EACH (edge, graph.edges)

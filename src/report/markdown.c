@@ -40,25 +40,59 @@ static bool is_code_word(const char *word) {
 
 static size_t without_punctuation(const char *word) {
     size_t length = strlen(word);
-    while (length && strchr(".,;:", word[length - 1]))
+    while (length && strchr(".,;:)", word[length - 1]))
         length--;
     return length;
 }
 
 // A word that Markdown or the tracker could act on goes into a code span, where nothing is read.
-static void add_prose(Markdown *markdown, const char *raw) {
-    Arena *arena = markdown->arena;
-    StrList words = str_split(arena, unicode_printable(arena, redact(markdown->redactor, raw)), ' ');
+static void add_words(Text *text, const char *sentence) {
+    StrList words = str_split(text->arena, sentence, ' ');
     for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        const char *core = str_copy_n(arena, word, without_punctuation(word));
-        text_add(&markdown->text, i ? " " : "");
+        const char *word = words.items[i] + strspn(words.items[i], "(");
+        const char *core = str_copy_n(text->arena, word, without_punctuation(word));
+        text_add(text, i ? " " : "");
+        text_add_n(text, words.items[i], (size_t)(word - words.items[i]));
         if (is_code_word(core)) {
-            add_code_span(&markdown->text, core);
+            add_code_span(text, core);
             word += strlen(core);
         }
-        text_add(&markdown->text, word);
+        text_add(text, word);
     }
+}
+
+// What a message puts between backticks is code already.
+static void add_prose(Markdown *markdown, const char *raw) {
+    const char *prose = unicode_printable(markdown->arena, redact(markdown->redactor, raw));
+    StrList parts = str_split(markdown->arena, prose, '`');
+    if (parts.count % 2 == 0)
+        parts = STRINGS(markdown->arena, prose);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (i % 2 && *parts.items[i])
+            add_code_span(&markdown->text, parts.items[i]);
+        else
+            add_words(&markdown->text, parts.items[i]);
+    }
+}
+
+// A Python literal spells a name's accents as \u00e9, which would hide it from the redactor.
+static const char *with_plain_letters(Arena *arena, const char *code) {
+    Text plain = {.arena = arena};
+    for (bool is_escaped = false; *code;) {
+        uint64_t letter = 0;
+        int digits = code[0] != '\\' ? 0 : code[1] == 'u' ? 4 : code[1] == 'U' ? 8 : 0;
+        bool is_letter = is_escaped && digits && strspn(code + 2, "0123456789abcdef") >= (size_t)digits &&
+                         str_to_number(str_format(arena, "0x%.*s", digits, code + 2), &letter) &&
+                         letter > 0x7F && letter <= 0x10FFFF;
+        size_t size = is_letter ? 2 + (size_t)digits : str_after(code, "\\\\") ? 2 : 1;
+        if (is_letter)
+            text_add_codepoint(&plain, (uint32_t)letter);
+        else
+            text_add_n(&plain, code, size);
+        is_escaped = size == 2 || (is_escaped && *code != '\n');
+        code += size;
+    }
+    return text_string(&plain);
 }
 
 static void add_code(Markdown *markdown, const char *raw) {
@@ -66,7 +100,8 @@ static void add_code(Markdown *markdown, const char *raw) {
 }
 
 static void add_block(Markdown *markdown, const char *language, const char *raw) {
-    const char *code = document_lines(markdown->arena, redact(markdown->redactor, raw));
+    Arena *arena = markdown->arena;
+    const char *code = document_lines(arena, redact(markdown->redactor, with_plain_letters(arena, raw)));
     text_add_char(&markdown->text, '\n');
     add_backticks(&markdown->text, code, 3);
     text_format(&markdown->text, "%s\n%s%s", language, code, str_ends_with_nocase(code, "\n") ? "" : "\n");
@@ -87,8 +122,8 @@ static void add_item(Markdown *markdown, const char *label, const char *text, bo
     text_add_char(&markdown->text, '\n');
 }
 
-static void add_fix(Markdown *markdown, const Fix *fix) {
-    text_add(&markdown->text, "\n**Fix:** ");
+static void add_fix(Markdown *markdown, const char *lead, const Fix *fix) {
+    text_format(&markdown->text, "\n%s", lead);
     add_prose(markdown, fix->summary ? fix->summary : "");
     text_add_char(&markdown->text, '\n');
     if (fix->command)
@@ -97,6 +132,9 @@ static void add_fix(Markdown *markdown, const Fix *fix) {
         text_add(&markdown->text, "\nIn PowerShell:\n");
         add_block(markdown, "powershell", fix->powershell);
     }
+    Fix invitation = document_invitation(markdown->arena, fix);
+    if (invitation.summary)
+        add_fix(markdown, "", &invitation);
 }
 
 static void add_group(Markdown *markdown, const Group *group) {
@@ -113,7 +151,7 @@ static void add_group(Markdown *markdown, const Group *group) {
     EACH (evidence, first->evidence)
         add_item(markdown, evidence->label, evidence->text, false);
     EACH (fix, group->fixes)
-        add_fix(markdown, *fix);
+        add_fix(markdown, "**Fix:** ", *fix);
     if (!first->dependency || !first->dependency->steps.count || first->severity == SEVERITY_NOTE)
         return;
     Page steps = page_create(arena, markdown->options);
@@ -138,7 +176,8 @@ static void add_footer(Markdown *markdown, const Report *report) {
 const char *render_markdown(Arena *arena, const Report *report, RenderOptions options) {
     options.has_colour = false;
     Markdown markdown = {arena, redactor_create(arena, report->machine), options, {.arena = arena}};
-    redactor_learn(markdown.redactor, render_text(arena, report, (RenderOptions){.is_verbose = true}));
+    const char *everything = render_text(arena, report, (RenderOptions){.is_verbose = true});
+    redactor_learn(markdown.redactor, with_plain_letters(arena, everything));
     text_add(&markdown.text, "### ");
     add_prose(&markdown, document_title(arena, report));
     text_add_char(&markdown.text, '\n');
