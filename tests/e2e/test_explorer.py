@@ -67,7 +67,9 @@ def desktop(fresh_wine):
 
 def test_explorer_gets_a_page(desktop):
     wine = desktop.wine
-    assert desktop.start("explorer.exe", desktop.dllwhy, pages.viewer(wine.c / "my app")) == 1
+    assert (
+        desktop.start("explorer.exe", desktop.dllwhy, pages.viewer(wine.c / "my app", under_wine=True)) == 1
+    )
     assert desktop.title().startswith("viewer.exe fails: zlib.dll")
     assert desktop.start("explorer.exe", desktop.dllwhy, (wine.c / "a.log").write(logs.DPCTL)) == 1
     assert "_sycl_device" in desktop.title()
@@ -77,7 +79,7 @@ def test_explorer_gets_a_page(desktop):
 
 def test_a_script_a_terminal_and_a_shortcut_with_a_command_get_none(desktop):
     wine = desktop.wine
-    program = pages.viewer(wine.c / "app")
+    program = pages.viewer(wine.c / "app", under_wine=True)
     assert desktop.start("script.exe", desktop.dllwhy, program) == 1
     assert desktop.start("explorer.exe", "cmd.exe", "/c", desktop.dllwhy, program) == 1
     assert desktop.start("explorer.exe", desktop.dllwhy, "check", program) == 1

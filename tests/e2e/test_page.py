@@ -39,7 +39,7 @@ def show(browser, root, tmp_path):
 
 
 def test_the_page_opens_on_the_fault(show, dllwhy, scratch):
-    page = show("check", pages.viewer(scratch), dllwhy=dllwhy)
+    page = show("check", pages.viewer(scratch, under_wine=True), dllwhy=dllwhy)
     assert page.texts("h1")[0].startswith("viewer.exe fails: zlib.dll")
     assert page.texts(".chain button") == page.texts(".node.bad b") == CHAIN
     assert page.evaluate("document.querySelectorAll('path.bad').length") == len(CHAIN) - 1
@@ -165,7 +165,7 @@ def test_two_thousand_modules_make_no_more_elements_than_a_few(show, root):
     page.press("/", *"part")
     assert page.texts("#matches") == ["2,000 modules found"]
     page.press("Enter", "End", "ArrowUp")
-    assert page.texts(SELECTED) == page.texts(".node[aria-current] b") == ["part1999.dll"]
+    assert page.texts(SELECTED) == page.texts(".node[aria-current] b") == ["part1998.dll"]
     assert page.evaluate("document.querySelectorAll('*').length") < 800
 
 

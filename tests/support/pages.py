@@ -6,23 +6,32 @@ from .roots import Place
 SYSTEM = ["kernel32.dll", "ucrtbase.dll"]
 
 
-def viewer(folder: Place) -> Place:
+def viewer(folder: Place, *, under_wine: bool = False) -> Place:
     """A program whose image codec cannot find zlib.dll, which lies in a subfolder."""
+    system = (
+        {"kernel32.dll": ["Sleep"], "ucrtbase.dll": ["malloc"]}
+        if under_wine
+        else {name: ["f"] for name in SYSTEM}
+    )
+
+    def needing(*names: str) -> dict[str, list[str]]:
+        return {name: ["f"] for name in names} | system
+
     functions = ["png_create_read_struct", "png_read_image", "png_set_cicp"]
     folder.fill(
         {
             "viewer.exe": Exe(
-                imports=["render.dll", "widgets.dll", *SYSTEM], delay_imports=["print.dll"], version="4.2.0.0"
+                imports=needing("render.dll", "widgets.dll"), delay_imports=["print.dll"], version="4.2.0.0"
             ),
             "render.dll": Dll(
-                imports={"libpng16.dll": functions, "freetype.dll": ["f"], "kernel32.dll": []},
+                imports={"libpng16.dll": functions} | needing("freetype.dll"),
                 version="4.2.0.0",
             ),
-            "widgets.dll": Dll(imports=["freetype.dll", "harfbuzz.dll", *SYSTEM], version="4.2.0.0"),
-            "print.dll": Dll(imports=SYSTEM, version="4.2.0.0"),
-            "libpng16.dll": Dll(imports=["zlib.dll", *SYSTEM], exports=functions, version="1.6.47.0"),
-            "freetype.dll": Dll(imports=SYSTEM, version="2.13.3.0"),
-            "harfbuzz.dll": Dll(imports=["freetype.dll", *SYSTEM], version="10.4.0.0"),
+            "widgets.dll": Dll(imports=needing("freetype.dll", "harfbuzz.dll"), version="4.2.0.0"),
+            "print.dll": Dll(imports=system, version="4.2.0.0"),
+            "libpng16.dll": Dll(imports=needing("zlib.dll"), exports=functions, version="1.6.47.0"),
+            "freetype.dll": Dll(imports=system, version="2.13.3.0"),
+            "harfbuzz.dll": Dll(imports=needing("freetype.dll"), version="10.4.0.0"),
             "codecs/zlib.dll": Dll(version="1.3.1.0"),
         }
     )
