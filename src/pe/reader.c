@@ -93,7 +93,7 @@ const char *reader_file_name(PeReader *reader, uint64_t rva, size_t limit, const
     const char *rest = name;
     while (rest && (uint8_t)*rest - 1U < 0x7F)
         rest++;
-    if (str_is_empty(rest))
+    if (!name || !*rest)
         return name;
     const uint16_t *units = unicode_to_utf16(reader->arena, name);
     return unicode_from_utf16(reader->arena, (Bytes){(const uint8_t *)units, strlen(name) * sizeof *units});

@@ -19,7 +19,7 @@ void platform_tune_heap(void) {
     madvise(stretch + gap, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
     // What lies before the first huge page stays allocated and untouched, so that the heap goes on from
     // there.
-    if (!realloc(stretch, gap + 1)) // NOLINT(clang-analyzer-unix.Malloc)
+    if (!realloc(stretch, gap + 1))
         free(stretch);
 #endif
-}
+} // NOLINT(clang-analyzer-unix.Malloc)
