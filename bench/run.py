@@ -5,14 +5,14 @@ import contextlib
 from harness import measure, show, show_against
 from support.pe import Dll
 from support.puppet import puppet
-from support.pythons import install_python
+from support.pythons import WINE_SHORTFALLS, install_python
 from support.runner import Dllwhy
 from support.software import NUMPY, SCIPY
 from support.wine import Wine, new_wine
 
 
 def compare(wine: Wine, label: str, command: list[object], runs: int) -> float:
-    environment = wine.environment()
+    environment = wine.environment(WINE_SHORTFALLS)
     bare = measure(wine.command(*command), env=environment, cwd=wine.c.host, runs=runs)
     dllwhy = Dllwhy(wine, windows=True).executable()
     watched = measure(

@@ -100,6 +100,11 @@ static const char *admit_doubt(Diagnosis *diagnosis, const Trace *trace, const c
     EACH (finding, diagnosis->findings)
         if ((*finding)->leaves_doubt)
             return str_format(arena, "%s, perhaps because %s", end, (*finding)->message);
+    Finding *crash = diagnosis_find(diagnosis, "crashed", NULL);
+    if (crash) {
+        crash->leaves_doubt = true;
+        return str_format(arena, "%s, but no load is at fault: %s", end, crash->message);
+    }
     const char *message = str_format(arena, "%s, but no load is at fault", end);
     Finding *finding = diagnosis_add(diagnosis, "cannot-tell", SEVERITY_WARNING, program, message);
     finding->leaves_doubt = true;
@@ -157,6 +162,10 @@ static void conclude(Job *job, const Trace *trace, const LogScan *output, const 
     report->trace = trace;
     report->basis = is_imagined ? BASIS_MODEL : is_from_log ? BASIS_LOG : BASIS_OBSERVED;
     job_conclude(job, program);
+    // Only now, since the search for deeper causes writes some findings anew.
+    EACH (finding, report->findings)
+        if ((*finding)->attempt && (*finding)->attempt->seen)
+            finding_add_evidence(job->arena, *finding, "seen", (*finding)->attempt->seen);
     if (doubt && report->verdict == VERDICT_UNKNOWN)
         report->headline = doubt;
     if (is_imagined)

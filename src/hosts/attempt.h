@@ -37,6 +37,7 @@ typedef struct Attempt {
 
     Observed observed;
     uint32_t observed_error; // Win32, for OBSERVED_FAILURE; 0 when not known.
+    const char *seen;        // What the process did about it, for the findings' evidence; or NULL.
     // The initialiser that was seen to fail (trace/trace.h), or NULL.
     const struct InitialiserFault *initialiser;
 } Attempt;

@@ -148,6 +148,12 @@ def test_probes_of_a_command_that_succeeds_are_notes_but_a_lost_gpu_is_a_warning
     assert loads_of(result, "optional.dll")[0]["caller"] == str(scratch / "puppet.exe")
 
 
+def test_a_lost_driver_is_a_fall_back_too(run):
+    (finding,) = run("probe", "nvcuda.dll").json["findings"]
+    assert (finding["severity"], finding["subject"]) == ("warning", "nvcuda.dll")
+    assert "CPU" in evidence(finding)
+
+
 def test_a_failure_with_no_load_at_fault(run):
     result = run("exit", 7)
     assert (result.status, result.verdict, result.json["command_status"]) == (3, "unknown", 7)

@@ -127,8 +127,8 @@ static const char *observation(const Hearing *hearing, const TracedLoad *traced,
                          : stake == STAKE_PROBE ? ", and went on without it"
                          : stake == STAKE_UNCERTAIN ? "; whether that made the command fail is not known"
                                                     : "";
-    return str_format(arena, "%s asked for %s and got error %u%s", program, path_name(traced->name),
-                      traced->error, sequel);
+    const char *answer = traced->initialiser.end ? "" : str_format(arena, " and got error %u", traced->error);
+    return str_format(arena, "%s asked for %s%s%s", program, path_name(traced->name), answer, sequel);
 }
 
 static void examine_failure(const Hearing *hearing, const TracedLoad *traced, Attempt *attempt,
@@ -147,14 +147,12 @@ static void examine_failure(const Hearing *hearing, const TracedLoad *traced, At
         attempt->stake = STAKE_ASIDE;
     if (is_imagined)
         imagine(diagnosis, hearing->trace, attempt);
+    else
+        attempt->seen = observation(hearing, traced, attempt->stake, costs_the_gpu);
+    size_t first = diagnosis->findings.count;
     diagnose_attempt(diagnosis, attempt);
-    const Attempt *kept = diagnosis->examined.items[diagnosis->examined.count - 1].attempt;
-    EACH (finding, diagnosis->findings)
-        if ((*finding)->attempt == kept && !is_imagined) {
-            finding_add_evidence(diagnosis->arena, *finding, "seen",
-                                 observation(hearing, traced, attempt->stake, costs_the_gpu));
-            (*finding)->is_root_cause |= traced->inside != NULL;
-        }
+    for (size_t i = first; traced->inside && i < diagnosis->findings.count; i++)
+        diagnosis->findings.items[i]->is_root_cause = true;
 }
 
 // A DLL that went because the one that needed it went.
