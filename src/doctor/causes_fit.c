@@ -19,6 +19,7 @@ typedef struct GpuUse {
     StrList cuda_libraries; // The names of the toolkit's DLLs, found or not.
     StrList cuda_binaries, hip_binaries, sycl_binaries;
     const char *cuda_driver; // The nvcuda.dll that was found.
+    bool is_cuda_package;    // It is good for nothing else.
     const char *sycl_runtime;
     const Module *drivers_hip; // The HIP runtime, when it is the one in the Windows folder.
 } GpuUse;
@@ -112,7 +113,10 @@ static CudaUser newest_need(Machine *machine, StrList libraries) {
 static Severity cuda_severity(const Diagnosis *diagnosis) {
     EACH (entry, diagnosis->findings) {
         const Finding *finding = *entry;
-        if (finding->severity != SEVERITY_ERROR || !str_equal(finding->code, "import-error"))
+        // Such a finding may come from the words of a log.
+        bool is_unexplained = str_equal(finding->code, "import-error") ||
+                              (str_after(finding->code, "gpu-") && !finding->dependency);
+        if (finding->severity != SEVERITY_ERROR || !is_unexplained)
             continue;
         bool names_cuda = str_find_nocase(finding->message, "cuda");
         EACH (evidence, finding->evidence)
@@ -144,10 +148,15 @@ static bool check_nvidia_card(const Survey *survey, const GpuUse *use, Severity 
     Finding *fault = cards_find_fault(survey, "nvidia", CUDA_DRIVER_DLL, !has_driver_file);
     if (!fault)
         return false;
+    // The runtime's own message cannot tell an old driver from none.
+    const Finding *vaguer = diagnosis_find(survey->diagnosis, "gpu-driver-too-old", CUDA_DRIVER_DLL);
+    if (vaguer && !vaguer->dependency)
+        diagnosis_remove(survey->diagnosis, vaguer);
     if (fails_before_driver(survey->diagnosis))
         severity = SEVERITY_ERROR;
     // Software that merely holds CUDA code, as ffmpeg and XGBoost do, usually works without a card.
-    bool needs_card = use->cuda_libraries.count || use->cuda_driver || severity == SEVERITY_ERROR;
+    bool needs_card =
+        use->cuda_libraries.count || use->cuda_driver || use->is_cuda_package || severity == SEVERITY_ERROR;
     if (cards_add_fault(survey, fault, needs_card ? severity : SEVERITY_NOTE) == fault &&
         severity != SEVERITY_ERROR)
         finding_add_evidence(survey->arena, fault, "note",
@@ -205,8 +214,12 @@ void causes_in_gpu_fit(Diagnosis *diagnosis) {
     if (use.cuda_attempt) {
         Survey survey = survey_of_attempt(diagnosis, use.cuda_attempt);
         const char *package = package_folder(survey.arena, use.cuda_attempt);
-        if (package)
+        if (package) {
             packages_note_harmless_warning(&survey, path_name(package));
+            use.is_cuda_package =
+                rows_find(machine_table(survey.machine, "doctor/cuda-packages.tsv")->rows, path_name(package))
+                    .count;
+        }
         check_cuda(diagnosis, &use);
     }
     EACH (path, use.hip_binaries) {

@@ -102,7 +102,7 @@ Finding *host_compiler_check(const Survey *survey, const Toolkit *cuda, const To
     const Toolset *other = host_compiler_suitable(survey, cuda);
     if (other) {
         finding_add_evidence(arena, finding, "suitable", msvc_describe(survey->machine, other->msc_ver));
-        path_add_first_fixes(survey, finding, path_parent(arena, other->compiler));
+        path_add_first_fixes(survey, finding, other->compiler);
     } else if (toolset->msc_ver < host_compiler_range(survey, cuda).lowest) {
         finding_add_fix(arena, finding,
                         (Fix){.summary = "Install a newer Visual Studio, in the range above."});

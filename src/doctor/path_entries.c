@@ -159,7 +159,8 @@ void path_check_entries(const Survey *survey, const char *words) {
             report_stale(survey, entry, SEVERITY_WARNING);
 }
 
-void path_add_first_fixes(const Survey *survey, Finding *finding, const char *folder) {
+void path_add_first_fixes(const Survey *survey, Finding *finding, const char *file) {
+    const char *folder = path_parent(survey->arena, file);
     VariableChange change = {.name = "PATH", .edit = VARIABLE_ENTRY_FIRST, .value = folder};
     // A new terminal's PATH starts with the machine's entries, so no entry of the user's can get ahead of
     // one.
@@ -167,5 +168,7 @@ void path_add_first_fixes(const Survey *survey, Finding *finding, const char *fo
     EACH (entry, of_machine)
         if (str_equal_nocase(entry->folder, folder))
             change.homes = HOME_PROCESS | HOME_MACHINE;
-    variable_add_fixes(survey->arena, finding, "Put this folder first on PATH.", change);
+    variable_add_fixes(
+        survey->arena, finding,
+        str_format(survey->arena, "Put this folder first on PATH, for its %s.", path_name(file)), change);
 }

@@ -9,5 +9,5 @@ Finding *path_explain_absence(const Survey *survey, const char *file, Severity s
 // Adds a warning for each malformed entry. With `words`, wildcard patterns such as "*\CUDA\*", it looks only
 // at the entries that match one, and also reports those that are dead, or saved but not in this process.
 void path_check_entries(const Survey *survey, const char *words);
-// Adds the fixes that put a folder first on PATH, here and for good.
-void path_add_first_fixes(const Survey *survey, Finding *finding, const char *folder);
+// Adds the fixes that put the folder of a file first on PATH, here and for good.
+void path_add_first_fixes(const Survey *survey, Finding *finding, const char *file);

@@ -138,7 +138,7 @@ static void report_unloadable(SyclCheck *check, const SyclBackend *backend, cons
         finding_add_evidence(arena, finding, "found", copies.items[0].path);
         finding_add_evidence(arena, finding, "note",
                              "An adapter searches PATH, but neither its own folder nor added ones");
-        path_add_first_fixes(survey, finding, path_parent(arena, copies.items[0].path));
+        path_add_first_fixes(survey, finding, copies.items[0].path);
     } else if (entries.count) {
         installs_add_fixes(arena, finding, entries.items, survey->python, attempt->process.arch);
     } else {

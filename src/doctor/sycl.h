@@ -16,8 +16,7 @@ typedef struct SyclCheck {
 bool sycl_is_runtime(const char *name);
 // The runtime of the Python at hand, else the one on PATH, else a toolkit's; or NULL.
 const char *sycl_find_runtime(const Survey *survey);
-// Adds `gpu-backend-missing` for each card whose adapter is not beside the runtime, or cannot load in this
-// process.
+// Adds `gpu-backend-missing` for each card whose adapter is not beside the runtime, or cannot load.
 void sycl_check_adapters(SyclCheck *check, const char *runtime);
 // The first few binaries with SYCL code in a package's folder.
 StrList sycl_binaries_in(const Survey *survey, const char *folder);

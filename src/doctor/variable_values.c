@@ -18,6 +18,14 @@ VariableRule variable_rule(Machine *machine, const char *name) {
     return (VariableRule){0};
 }
 
+const char *variable_for_toolkit(Machine *machine, const char *toolkit) {
+    const Table *table = machine_table(machine, "doctor/variables.tsv");
+    EACH (row, table->rows)
+        if (str_equal(table_field(table, *row, "toolkit"), toolkit))
+            return table_field(table, *row, "name");
+    return "";
+}
+
 const char *variable_clean_path(const Survey *survey, const char *value, StrList *flaws) {
     Arena *arena = survey->arena;
     const char *clean = str_trim(arena, value);

@@ -16,6 +16,8 @@ typedef struct ValueVerdict {
 } ValueVerdict;
 
 VariableRule variable_rule(Machine *machine, const char *name);
+// The variable that usually names a toolkit, such as CUDA_PATH.
+const char *variable_for_toolkit(Machine *machine, const char *toolkit);
 ValueVerdict variable_judge(const Survey *survey, VariableRule rule, const char *value);
 // Takes away what keeps any path from being read as one: quotes, blanks around it, an unexpanded %NAME%.
 const char *variable_clean_path(const Survey *survey, const char *value, StrList *flaws);

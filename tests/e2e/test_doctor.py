@@ -58,6 +58,14 @@ def test_both_executables_list_cards_with_and_without_a_driver(fresh_wine, windo
     assert result.errors == [("gpu-driver-missing", "nvcuda.dll")]
 
 
+def test_setupapi_is_what_lists_the_cards_on_the_live_system(fresh_wine):
+    gm.add_card(fresh_wine, gm.INTEL_UHD)
+    snapshot = fresh_wine.c / "asked.json"
+    Dllwhy(fresh_wine, windows=True)("doctor", "system", "--save", snapshot)
+    observed = snapshot.host.read_text().partition("display-adapters")[2]
+    assert gm.INTEL_UHD.ids in observed.partition("]]")[0]
+
+
 def test_a_disabled_card_is_to_be_enabled(root):
     gm.add_card(root, gm.RTX_3060, "32.0.15.6094", disabled=True)
     finding = Dllwhy(root)("doctor", "cuda", "--json").finding("gpu-driver-missing")

@@ -5,6 +5,7 @@ import pytest
 from support import gpu_machines as gm
 from support.gpu_images import cuda_fatbin
 from support.pe import Dll, Exe
+from support.puppet import puppet
 from support.roots import Root
 from support.runner import Dllwhy, Result
 
@@ -24,6 +25,26 @@ def test_wines_placeholder_is_no_card(dllwhy, scratch):
     result = dllwhy("check", "--json", (scratch / "app.exe").write(Exe(imports=["nvcuda.dll"])))
     assert result.errors == [("gpu-absent", "nvcuda.dll")]
     assert "that Wine can see" in result.json["summary"]
+
+
+def test_run_knows_that_an_insufficient_driver_is_no_card_at_all(wine, scratch):
+    scratch.fill({"app.exe": puppet({"cudart64_12.dll": ["f"]}), "cudart64_12.dll": Dll()})
+    complaint = "CUDA driver version is insufficient for CUDA runtime version"
+    result = Dllwhy(wine, windows=True)(
+        "run", "--json", "--", scratch / "app.exe", "say", complaint, "exit", 1
+    )
+    assert result.errors == [("gpu-absent", "nvcuda.dll")]
+
+
+def test_explain_finds_the_card_behind_a_traceback(root):
+    gm.add_card(root, gm.RTX_3060, driver=None)
+    python = gm.add_python(root.c / "Python", 9)
+    gm.add_pycuda(python)
+    log = (
+        f'Traceback (most recent call last):\n  File "{python.site}\\pycuda\\driver.py", line 65, in <module>\n'
+        "    from pycuda._driver import *\nImportError: DLL load failed while importing _driver: not found.\n"
+    )
+    assert Dllwhy(root)("explain", "--json", stdin=log).errors[0] == ("gpu-driver-missing", "nvcuda.dll")
 
 
 def test_unknown_hardware_gets_no_claim(root, tmp_path):

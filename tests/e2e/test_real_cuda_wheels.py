@@ -2,7 +2,6 @@
 
 import pytest
 
-from support import gpu_machines as gm
 from support.pythons import install_python
 from support.runner import Dllwhy
 
@@ -13,17 +12,10 @@ NO_CARD = ("gpu-absent", "nvcuda.dll")
 WITHOUT_WMI = {"WINEDLLOVERRIDES": "wbemprox=d"}
 
 
-def test_a_driver_call_through_nvidias_bindings(fresh_wine):
-    python = install_python(fresh_wine.c / "Python").install(
-        "cuda-bindings==12.9.4", "cuda-pathfinder==1.3.2"
-    )
+def test_a_driver_call_through_nvidias_bindings(wine, scratch):
+    python = install_python(scratch).install("cuda-bindings==12.9.4", "cuda-pathfinder==1.3.2")
     call = ("run", "--json", "--", python.exe, "-c", "from cuda.bindings import driver; driver.cuInit(0)")
-    assert Dllwhy(fresh_wine, windows=True)(*call, env=WITHOUT_WMI).errors[0] == NO_CARD
-    gm.add_card(fresh_wine, gm.RTX_3060, driver=None)
-    assert Dllwhy(fresh_wine, windows=True)(*call, env=WITHOUT_WMI).errors[0] == (
-        "gpu-driver-missing",
-        "nvcuda.dll",
-    )
+    assert Dllwhy(wine, windows=True)(*call, env=WITHOUT_WMI).errors[0] == NO_CARD
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 #include "doctor/checks/check.h"
 
-#include "base/path.h"
 #include "doctor/host_compiler.h"
 #include "doctor/path_entries.h"
 
@@ -62,7 +61,7 @@ CheckLine check_msvc_on_path(const Check *check) {
     Finding *finding = check_add_missing(
         check, COMPILER, COMPILER " is installed, but not on PATH, where nvcc looks for it", NULL, NULL);
     finding_add_evidence(arena, finding, "found", toolset->compiler);
-    path_add_first_fixes(survey, finding, path_parent(arena, toolset->compiler));
+    path_add_first_fixes(survey, finding, toolset->compiler);
     finding_add_fix(arena, finding,
                     (Fix){.summary = "Or work in Visual Studio's \"x64 Native Tools Command Prompt\"."});
     return check_result(finding, NULL);

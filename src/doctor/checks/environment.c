@@ -96,7 +96,7 @@ CheckLine check_tool_on_path(const Check *check) {
     Finding *finding = check_add_missing(
         check, tool, str_format(arena, "%s is installed, but not on PATH", tool), NULL, NULL);
     finding_add_evidence(arena, finding, "found in", folder);
-    path_add_first_fixes(survey, finding, folder);
+    path_add_first_fixes(survey, finding, path_join(arena, folder, tool));
     return check_result(finding, NULL);
 }
 
@@ -120,7 +120,7 @@ CheckLine check_same_toolkit(const Check *check) {
     finding_add_evidence(arena, finding, "named", named->root);
     finding_add_evidence(arena, finding, "note",
                          "Toolkits can stand side by side, but one build must not mix two");
-    path_add_first_fixes(survey, finding, path_join(arena, named->root, "bin"));
+    path_add_first_fixes(survey, finding, path_join(arena, path_join(arena, named->root, "bin"), tool));
     Fix other =
         variable_fix(arena, str_format(arena, "Or, to use %s instead.", toolkit_title(arena, on_path)),
                      (VariableChange){.name = named->origin, .value = on_path->root});

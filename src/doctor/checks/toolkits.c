@@ -59,14 +59,11 @@ CheckLine check_toolkit(const Check *check) {
         if (!other->root || !other->version || str_compare_versions(other->version, oldest) < 0)
             continue;
         Finding *finding = check_add_missing(check, toolkit->name, message, NULL, NULL);
-        const char *name =
-            variable_rule(check->survey->machine, toolkit->origin).toolkit ? toolkit->origin : NULL;
-        if (name)
-            variable_add_fixes(arena, finding,
-                               str_format(arena, "Let %s name %s.", name, toolkit_title(arena, other)),
-                               (VariableChange){.name = name, .value = other->root});
-        else
-            path_add_first_fixes(check->survey, finding, path_join(arena, other->root, "bin"));
+        const char *name = variable_for_toolkit(check->survey->machine, toolkit->id);
+        variable_add_fixes(arena, finding,
+                           str_format(arena, "Let %s name %s.", name, toolkit_title(arena, other)),
+                           (VariableChange){.name = name, .value = other->root});
+
         return check_result(finding, NULL);
     }
     return check_result(check_add_missing_toolkit(check, check->subject, message), NULL);
@@ -126,7 +123,7 @@ CheckLine check_toolkit_dll(const Check *check) {
     // No one program is meant, so PATH is the only way to it.
     if (finding) {
         finding->fixes.count = 0;
-        path_add_first_fixes(survey, finding, path_parent(survey->arena, own));
+        path_add_first_fixes(survey, finding, own);
     }
     return check_result(finding, search->module ? search->module->path : own);
 }
