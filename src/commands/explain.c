@@ -64,7 +64,7 @@ static Rows scan_log(Machine *machine, const char *argument, void *context) {
     return rows;
 }
 
-// A log can show that something failed, never that all is well.
+// A log can show that something failed, never that all is well; only a fix that held can.
 static void conclude(Job *job) {
     Report *report = job->report;
     job_conclude(job, "the log");
@@ -75,6 +75,10 @@ static void conclude(Job *job) {
     const char *first = report->findings.count ? report->findings.items[0]->message : NULL;
     if (report->verdict == VERDICT_FAILS) {
         report->headline = str_format(job->arena, "the log shows a failure: %s", first);
+        return;
+    }
+    if (job->options->follows_fix && report->verdict == VERDICT_LOADS) {
+        report->headline = "what failed in the log loads now";
         return;
     }
     report->verdict = VERDICT_UNKNOWN;

@@ -27,6 +27,7 @@ typedef struct Fixing {
 static const Options *options_after(const Fixing *fixing) {
     Options *options = NEW(fixing->arena, Options);
     *options = *fixing->request->options;
+    options->follows_fix = fixing->made.count > 0;
     options->values[OPTION_ENV] = (StrList){0};
     EACH (assignment, fixing->request->options->values[OPTION_ENV]) {
         Variable variable = {0};

@@ -75,6 +75,7 @@ bool job_start_diagnosis(Job *job) {
     if (!read_host_choice(job, &choice) || !read_folders(job, OPTION_SEARCH, &search_folders))
         return false;
     job->diagnosis = diagnosis_create(job->machine, choice, search_folders);
+    job->diagnosis->follows_fix = job->options->follows_fix;
     return true;
 }
 

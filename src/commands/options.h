@@ -36,6 +36,7 @@ typedef struct Options {
     const char *command;
     StrList arguments;
     StrList values[OPTION_COUNT]; // "" for an option that takes no value.
+    bool follows_fix;             // The command is being repeated, after --fix has changed the machine.
 } Options;
 
 const OptionSpec *option_spec(OptionId id);

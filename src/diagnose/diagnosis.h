@@ -19,6 +19,7 @@ typedef struct Diagnosis {
     Loader *loader;
     Hosts *hosts;
     StrList search_folders; // --search
+    bool follows_fix;       // What a log shows may have been cured a moment ago.
 
     ExaminedList examined;
     Findings findings;

@@ -180,6 +180,10 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
         }
         return true;
     }
+    if (diagnosis->follows_fix && !load_error(load)) {
+        diagnose_attempt(diagnosis, &attempt);
+        return true;
+    }
     const char *name = path_name(attempt.request.name);
     if (load_error(load))
         failure->remark = str_format(

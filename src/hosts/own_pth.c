@@ -20,7 +20,7 @@ static const struct {
                          "__import__(\"ctypes\").WinDLL(\"kernel32\").LoadLibraryExW(p, None, 0x1100)"},
 };
 
-enum { PRELOAD_FLAGS = LOAD_SEARCH_DLL_LOAD_DIR | LOAD_SEARCH_DEFAULT_DIRS, SIZE_LIMIT = 1 << 20 };
+enum { SIZE_LIMIT = 1 << 20 };
 
 const char *own_pth_heading(void) {
     return "# Written by \"dllwhy --fix\": these lines help Python to find the DLLs that its packages "
@@ -72,12 +72,12 @@ bool own_pth_parse_line(Arena *arena, const char *line, StartupStep *step) {
     return false;
 }
 
-void startup_step_apply(Hosts *hosts, StartupStep step, Process *process) {
+bool startup_step_apply(Hosts *hosts, StartupStep step, Process *process) {
     Arena *arena = hosts->arena;
     const char *path = path_resolve(arena, NULL, step.path);
     if (!path || machine_file(hosts->machine, path).kind !=
                      (step.kind == STARTUP_PRELOAD ? FILE_REGULAR : FILE_FOLDER))
-        return;
+        return false;
     *process = process_copy(arena, process);
     if (step.kind == STARTUP_ADD_FOLDER) {
         PUSH(arena, process->added_folders, path);
@@ -85,9 +85,11 @@ void startup_step_apply(Hosts *hosts, StartupStep step, Process *process) {
         process->environment = environment_with_path_first(arena, process->environment, path);
     } else {
         const Load *load = loader_load(hosts->loader, process, (LoadRequest){path, PRELOAD_FLAGS});
-        if (!load_error(load))
-            process_commit(arena, process, load);
+        if (load_error(load))
+            return false;
+        process_commit(arena, process, load);
     }
+    return true;
 }
 
 static Rows extract_steps(Arena *arena, Arena *scratch, Bytes contents) {

@@ -11,6 +11,8 @@ typedef enum StartupKind {
     STARTUP_PRELOAD,    // The DLL is loaded, so that it answers to its name from then on.
 } StartupKind;
 
+enum { PRELOAD_FLAGS = LOAD_SEARCH_DLL_LOAD_DIR | LOAD_SEARCH_DEFAULT_DIRS };
+
 // One thing that Python does as it starts.
 typedef struct StartupStep {
     StartupKind kind;
@@ -24,6 +26,7 @@ const char *own_pth_line(Arena *arena, StartupStep step);
 // False for a line that own_pth_line did not write.
 bool own_pth_parse_line(Arena *arena, const char *line, StartupStep *step);
 
-void startup_step_apply(Hosts *hosts, StartupStep step, Process *process);
+// False when it does nothing: the path is gone, or the DLL does not load.
+bool startup_step_apply(Hosts *hosts, StartupStep step, Process *process);
 // Does what the file in this site folder says, if there is one.
 void own_pth_apply(Hosts *hosts, const char *site_folder, Process *process);

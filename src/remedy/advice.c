@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "remedy/candidates.h"
 #include "remedy/guard.h"
 
 static const char *python_line(Arena *arena, StartupStep step) {
@@ -97,6 +98,11 @@ static bool likely_change(Machine *machine, const Finding *finding, Change *chan
 Fix advice_unproved(Machine *machine, const Finding *finding, Cure cure) {
     Arena *arena = machine->arena;
     Change change;
+    if (finding->dependency->outcome != OUTCOME_FOUND &&
+        copy_is_stray_driver_part(machine, finding->attempt, finding->attempt->request.name,
+                                  finding->copies.items[0].path))
+        return (Fix){.summary =
+                         "Install the device's driver. Do not use that copy: it must match the driver."};
     if (!likely_change(machine, finding, &change))
         return (Fix){
             .summary = "Reinstall the program, or move it to a folder of your own: nothing should be put in "

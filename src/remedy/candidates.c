@@ -104,7 +104,11 @@ static void offer_startup_steps(Gathering *gathering, const char *copy, size_t k
     StartupStep steps[] = {
         {STARTUP_ADD_FOLDER, folder}, {STARTUP_PATH_FIRST, folder}, {STARTUP_PRELOAD, copy}};
     bool can_add_folders = attempt->python->major > 3 || attempt->python->minor >= 8;
-    for (size_t i = can_add_folders ? 0 : 1; i < COUNT_OF(steps); i++)
+    // The loader joins its folders with `;`, so one that has it in its name cannot be searched.
+    size_t first = strchr(folder, ';') ? STARTUP_PRELOAD
+                   : can_add_folders   ? STARTUP_ADD_FOLDER
+                                       : STARTUP_PATH_FIRST;
+    for (size_t i = first; i < COUNT_OF(steps); i++)
         offer(gathering, (Change){CHANGE_STARTUP, file, .step = steps[i]}, kinship);
 }
 
@@ -129,13 +133,13 @@ static void offer_placements(Gathering *gathering, const char *copy, size_t kins
 
 // A driver's DLL must match the driver that is installed. A stray one is a stub or another version, and a
 // copy would go stale; but software may bring its own, as it does OpenCL.dll.
-static bool is_stray_part_of_driver(const Gathering *gathering, const char *user, const char *copy) {
-    const Python *python = gathering->tried->attempt->python;
-    CatalogueEntries entries = catalogue_find(gathering->trial->base->machine, path_name(copy));
+bool copy_is_stray_driver_part(Machine *machine, const Attempt *attempt, const char *user, const char *copy) {
+    const Python *python = attempt->python;
+    CatalogueEntries entries = catalogue_find(machine, path_name(copy));
     if (!entries.count || entries.items[0].product.supply != SUPPLY_DRIVER)
         return false;
     return !(python && is_in_environment(python, copy)) &&
-           !(user && path_within(copy, path_parent(gathering->trial->arena, user)));
+           !(user && path_within(copy, path_parent(machine->arena, user)));
 }
 
 static void offer_copies(Gathering *gathering, const Dependency *dependency, Copies copies) {
@@ -146,7 +150,7 @@ static void offer_copies(Gathering *gathering, const Dependency *dependency, Cop
     user = user ? trial_origin(gathering->trial, user) : NULL;
     EACH (copy, copies) {
         if (!copy_is_usable(copy) || trial_origin(gathering->trial, copy->path) != copy->path ||
-            is_stray_part_of_driver(gathering, user, copy->path))
+            copy_is_stray_driver_part(gathering->trial->base->machine, attempt, user, copy->path))
             continue;
         size_t kinship = user ? kinship_of(gathering, user, copy->path) : 0;
         if (attempt->python)

@@ -1,6 +1,7 @@
 #include "remedy/plan.h"
 
 #include "base/path.h"
+#include "hosts/python.h"
 #include "remedy/advice.h"
 #include "remedy/apply.h"
 #include "remedy/candidates.h"
@@ -125,6 +126,10 @@ static bool share_paragraph(Arena *arena, const Finding *a, const Finding *b) {
 
 // The changes that a finding's paragraph shows. Those for faults that were hidden go with the first.
 static Changes changes_to_show(Arena *arena, const Patient *patient, const Finding *shown, Changes changes) {
+    // Preloads work only in their order, so they are not shared out.
+    EACH (change, changes)
+        if (change->kind == CHANGE_STARTUP && change->step.kind == STARTUP_PRELOAD)
+            return share_paragraph(arena, patient->findings.items[0], shown) ? changes : (Changes){0};
     Changes own = {0};
     EACH (change, changes) {
         bool is_claimed = false, is_own = false;
@@ -157,6 +162,7 @@ static void write_cure(Planner *planner, const Patient *patient) {
     Trial trial = trial_begin(planner->diagnosis, changes);
     size_t modules = trial_load(&trial, patient->attempt)->modules.count;
     trial_end(&trial);
+    changes = trial_order(planner->diagnosis->hosts, changes, patient->attempt);
     EACH (finding, patient->findings) {
         Changes own = changes_to_show(arena, patient, *finding, changes);
         Fix *fix = place_for_cure(arena, *finding);
@@ -167,6 +173,17 @@ static void write_cure(Planner *planner, const Patient *patient) {
     }
 }
 
+// Two interpreters may share a site folder.
+static void adopt(Planner *planner, Changes changes) {
+    EACH (change, changes) {
+        bool is_new = true;
+        EACH (adopted, planner->plan.changes)
+            is_new &= !change_equal(adopted, change);
+        if (is_new && can_be_made(planner->diagnosis->machine, (Changes){change, 1}))
+            PUSH(planner->arena, planner->plan.changes, *change);
+    }
+}
+
 static void plan_loads(Planner *planner) {
     admit_patients(planner);
     EACH (patient, planner->patients)
@@ -174,9 +191,11 @@ static void plan_loads(Planner *planner) {
     EACH (patient, planner->patients)
         if (patient->cure.is_found && patient->findings.count)
             write_cure(planner, patient);
-    EACH (change, planner->search.changes)
-        if (can_be_made(planner->diagnosis->machine, (Changes){change, 1}))
-            PUSH(planner->arena, planner->plan.changes, *change);
+    // Each process once: the order is the same for all its loads.
+    Map ordered = {0};
+    EACH (cured, planner->search.cured)
+        if (map_add(planner->arena, &ordered, (*cured)->python ? (*cured)->python->key : ""))
+            adopt(planner, trial_order(planner->diagnosis->hosts, planner->search.changes, *cured));
 }
 
 static void write_unproved_advice(Planner *planner) {

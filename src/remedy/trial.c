@@ -84,18 +84,71 @@ static void insert_modules(Arena *arena, const Process *start, const Process *st
     process->loaded = merged.loaded;
 }
 
-static void run_startup_steps(const Trial *trial, Hosts *hosts, Attempt *attempt) {
-    Process start = trial_python_start(hosts, attempt), stepped = start;
+// What the trial's .pth lines make of an interpreter's start.
+typedef struct Startup {
+    Process before, after;
+    Changes order;     // The lines in an order in which they work.
+    const char *stuck; // A DLL that is to be preloaded and does not load, or NULL.
+} Startup;
+
+// A preloaded DLL may need the folders, and the DLLs that were chosen after it.
+static void run_preloads(Hosts *hosts, Changes waiting, Startup *startup) {
+    for (size_t before = SIZE_MAX; waiting.count < before;) {
+        before = waiting.count;
+        for (size_t i = waiting.count; i--;) {
+            if (!startup_step_apply(hosts, waiting.items[i].step, &startup->after))
+                continue;
+            PUSH(hosts->arena, startup->order, waiting.items[i]);
+            memmove(&waiting.items[i], &waiting.items[i + 1], (--waiting.count - i) * sizeof(Change));
+        }
+    }
+    startup->stuck = waiting.count ? waiting.items[waiting.count - 1].step.path : NULL;
+}
+
+static Startup run_startup(Hosts *hosts, Changes changes, const Attempt *attempt) {
+    Startup startup = {trial_python_start(hosts, attempt)};
+    startup.after = startup.before;
     StrList site_folders = attempt->python->site_folders;
     // One past the last, "" stands for the lines that no .pth file can take.
-    for (size_t i = 0; i <= site_folders.count; i++)
-        EACH (change, trial->changes)
-            if (change->kind == CHANGE_STARTUP &&
-                str_equal_nocase(path_parent(trial->arena, change->target), strings_at(site_folders, i)))
-                startup_step_apply(hosts, change->step, &stepped);
-    insert_folders(hosts->arena, &start, &stepped, &attempt->process);
-    insert_path_entries(hosts->arena, &start, &stepped, &attempt->process);
-    insert_modules(hosts->arena, &start, &stepped, &attempt->process);
+    for (size_t i = 0; i <= site_folders.count && !startup.stuck; i++) {
+        Changes preloads = {0};
+        EACH (change, changes) {
+            if (change->kind != CHANGE_STARTUP ||
+                !str_equal_nocase(path_parent(hosts->arena, change->target), strings_at(site_folders, i)))
+                continue;
+            if (change->step.kind == STARTUP_PRELOAD)
+                PUSH(hosts->arena, preloads, *change);
+            else if (startup_step_apply(hosts, change->step, &startup.after))
+                PUSH(hosts->arena, startup.order, *change);
+        }
+        run_preloads(hosts, preloads, &startup);
+    }
+    return startup;
+}
+
+Changes trial_order(Hosts *hosts, Changes changes, const Attempt *attempt) {
+    if (attempt->python)
+        return run_startup(hosts, changes, attempt).order;
+    Changes copies = {0};
+    EACH (change, changes)
+        if (change->kind == CHANGE_COPY)
+            PUSH(hosts->arena, copies, *change);
+    return copies;
+}
+
+// When a preload fails, that load is the one to be cured next.
+static void start_python_again(const Trial *trial, Hosts *hosts, Attempt *attempt) {
+    Startup startup = run_startup(hosts, trial->changes, attempt);
+    if (startup.stuck) {
+        attempt->process = startup.after;
+        attempt->caller = attempt->request.name;
+        attempt->request = (LoadRequest){startup.stuck, PRELOAD_FLAGS};
+        attempt->bundle = NULL;
+        return;
+    }
+    insert_folders(hosts->arena, &startup.before, &startup.after, &attempt->process);
+    insert_path_entries(hosts->arena, &startup.before, &startup.after, &attempt->process);
+    insert_modules(hosts->arena, &startup.before, &startup.after, &attempt->process);
 }
 
 // A program that is started again loads the placed copies in the stead of those that it holds now.
@@ -122,7 +175,7 @@ static const Attempt *changed_attempt(const Trial *trial, Diagnosis *diagnosis, 
     attempt->observed = OBSERVED_NOTHING;
     attempt->observed_error = 0;
     if (attempt->python && trial->changes.count)
-        run_startup_steps(trial, diagnosis->hosts, attempt);
+        start_python_again(trial, diagnosis->hosts, attempt);
     else if (diagnosis != trial->base)
         restart_program(trial, diagnosis->hosts, &attempt->process);
     return attempt;

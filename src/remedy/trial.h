@@ -25,6 +25,8 @@ void trial_end(Trial *trial);
 Tried trial_run(Trial *trial, const Attempt *attempt);
 // The loader's part alone, which does not look for copies of what is missing.
 const Load *trial_load(Trial *trial, const Attempt *attempt);
+// Those of the changes that bear on this load's process, in the order in which they must be made.
+Changes trial_order(Hosts *hosts, Changes changes, const Attempt *attempt);
 // Where the file at `path` is today: for one that the trial places, its source.
 const char *trial_origin(const Trial *trial, const char *path);
 // The interpreter's process when it has started and imported no package.

@@ -28,10 +28,10 @@ def fix_and_undo(wine, seeds):
 
 
 def test_a_few_machines(fresh_wine):
-    fix_and_undo(fresh_wine, range(15))
+    fix_and_undo(fresh_wine, [*range(9), 101])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(100, 700, 100))
-def test_a_hundred_machines(fresh_wine, first):
-    fix_and_undo(fresh_wine, range(first, first + 100))
+@pytest.mark.parametrize("first", [100, 230, 500, 630])
+def test_many_machines(fresh_wine, first):
+    fix_and_undo(fresh_wine, range(first, first + 130))

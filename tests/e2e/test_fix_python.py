@@ -67,7 +67,9 @@ def user_install_is_cured(wine, windows, name, wheels):
     report = dllwhy("import", name, path=[base.prefix], env=quiet)
     assert f'os.add_dll_directory(r"{user.prefix}\\Library\\bin")' in report.stdout
     assert "With this folder added, all " in report.stdout
-    assert not windows or f"modules resolve. To make it permanent: dllwhy import {name} --fix" in report.stdout
+    assert (
+        not windows or f"modules resolve. To make it permanent: dllwhy import {name} --fix" in report.stdout
+    )
 
     fixed = fix(wine, windows, base, name, env=quiet)
     assert fixed.json["repair"]["result"] == "applied", fixed
@@ -87,7 +89,7 @@ def test_the_real_dpctl_installed_for_the_user(fresh_wine, windows):
 
 @pytest.mark.slow
 def test_the_real_dpnp_installed_for_the_user(fresh_wine, windows):
-    parts = ("blas", "dft", "lapack", "rng", "vm")
+    parts = ("blas", "dft", "lapack", "rng", "stats", "vm")
     mkl = ["mkl==2025.0.1", *(f"onemkl-sycl-{part}==2025.0.1" for part in parts)]
     runtimes = ["intel-openmp==2025.0.3", "intel-opencl-rt==2025.0.3", "tbb==2022.0.0"]
     user_install_is_cured(fresh_wine, windows, "dpnp", [*software.DPCTL, "dpnp==0.16.1", *mkl, *runtimes])
@@ -119,7 +121,7 @@ def test_nvidia_wheels_over_several_folders_beat_a_toolkit(fresh_wine, windows, 
 
 
 def test_odd_folder_names_stay_text_and_may_vanish(fresh_wine, python):
-    names = ["a b'c", "100%PATH%", "x&y;z", "$HOME #1", "büyük ş 库 𝒳", "u0041 {0}"]
+    names = ["a b'c", "100%PATH%", "x&y", "$HOME #1", "büyük ş 库 𝒳", "u0041 {0}", "semi;colon"]
     for index, name in enumerate(names):
         (python.site_packages / f"odd/{name}/odd{index}.dll").write(Dll(imports=[f"odd{index + 1}.dll"]))
     (python.site_packages / f"odd/{names[-1]}/odd{len(names)}.dll").write(Dll())
@@ -136,7 +138,9 @@ def test_odd_folder_names_stay_text_and_may_vanish(fresh_wine, python):
 def test_a_late_load_needs_path_and_a_fault_that_only_a_run_shows_is_cured_too(fresh_wine, python):
     late = package(python, "late", {"first.dll": ["f"]})
     hidden = "import ctypes\nctypes.CDLL(''.join(['sec', 'ond.dll']), winmode=0)\n"
-    late.fill({"__init__.py": f"from . import ext\n{hidden}", "a/first.dll": Dll(), "b & é/second.dll": Dll()})
+    late.fill(
+        {"__init__.py": f"from . import ext\n{hidden}", "a/first.dll": Dll(), "b & é/second.dll": Dll()}
+    )
     before = state_of(python.prefix)
     fixed = fix(fresh_wine, True, python, "late")
     assert fixed.status == 0, fixed
@@ -154,7 +158,9 @@ def test_the_right_dll_is_preloaded_where_another_package_would_get_there_first(
     package(python, "first", {"shared.dll": ["f"]}).fill({"shared.dll": Dll()})
     helper = Dll(imports={"shared.dll": ["new"]})
     newer = Dll(exports=["f", "new"])
-    second = package(python, "second", {"helper.dll": ["f"]}).fill({"helper.dll": helper, "shared.dll": newer})
+    second = package(python, "second", {"helper.dll": ["f"]}).fill(
+        {"helper.dll": helper, "shared.dll": newer}
+    )
     fixed = fix(fresh_wine, True, python, "first", "second")
     assert fixed.status == 0, fixed
     (line,) = own_lines(python)
@@ -175,11 +181,7 @@ def test_an_old_python_gets_path(fresh_wine):
 
 def test_a_fix_that_does_not_help_is_taken_back(fresh_wine, python):
     """This package empties PATH, which the model cannot know that it will do again."""
-    saboteur = (
-        "import ctypes, os\n"
-        "os.environ['PATH'] = ''\n"
-        "ctypes.CDLL(''.join(['a', '.dll']), winmode=0)\n"
-    )
+    saboteur = "import ctypes, os\nos.environ['PATH'] = ''\nctypes.CDLL(''.join(['a', '.dll']), winmode=0)\n"
     (python.site_packages / "stubborn").fill({"__init__.py": saboteur, "lib/a.dll": Dll()})
     before = state_of(python.prefix)
     result = fix(fresh_wine, True, python, "stubborn", "--search", python.site_packages)

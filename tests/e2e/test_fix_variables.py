@@ -49,7 +49,9 @@ def test_cuda_path_ending_in_bin(fresh_wine, kind):
 
 def test_llvm_link_shared_saved_for_the_user(fresh_wine):
     wine, dllwhy = fresh_wine, Dllwhy(fresh_wine, windows=True)
-    gm.save_variables(wine, USER_ENVIRONMENT, LLVM_LINK_SHARED=1, LLVM_CONFIG=gm.add_static_llvm(wine.c / "llvm"))
+    gm.save_variables(
+        wine, USER_ENVIRONMENT, LLVM_LINK_SHARED=1, LLVM_CONFIG=gm.add_static_llvm(wine.c / "llvm")
+    )
     command = ("doctor", "llvm", "--static")
     advice = dllwhy(*command, "--json").finding("llvm-no-shared-library")["fixes"][0]
     assert (advice["automatic"], advice["verified"]) == (True, "model")
@@ -78,11 +80,11 @@ def test_a_long_path_keeps_its_length_its_variables_and_its_type(fresh_wine):
     program = (wine.c / "apps/app/app.exe").write(Exe(imports=["a.dll"], entry_result=42))
     tools = (wine.c / "my tools").fill({"a.dll": Dll()})
     others = ";".join(rf"%SystemDrive%\some\long\folder\number{number}" for number in range(80))
-    wine.set_registry(USER_ENVIRONMENT, {"Path": Expandable(f'{others};"{tools}";C:\\last')})
+    wine.set_registry(USER_ENVIRONMENT, {"Path": Expandable(f'C:\\first;"{tools}";{others}')})
     before, files = saved(wine, "Path"), state_of(program.parent)
     assert wine.run(program).status != 42
     assert dllwhy("check", program, *FIX).status == 0
-    assert saved(wine, "Path") == (rf"{others};{tools};C:\last", Expandable)
+    assert saved(wine, "Path") == (rf"C:\first;{tools};{others}", Expandable)
     assert state_of(program.parent) == files
     assert wine.run(program).status == 42
     assert dllwhy("undo").status == 0

@@ -9,7 +9,8 @@
 // The commands of the proved fixes, each once, and the summaries of the others.
 static const char *advice_for(World *world, const char *line) {
     StrList parts = {0};
-    EACH (finding, world_run(world, line)->findings)
+    Findings findings = world_run(world, line)->findings;
+    EACH (finding, findings)
         EACH (fix, (*finding)->fixes)
             if (fix->verified ? fix->command != NULL : fix->uses_copy)
                 strings_add_unique(world->arena, &parts, fix->verified ? fix->command : fix->summary);
@@ -78,16 +79,20 @@ static void a_32_bit_neighbour_and_a_plug_in_count_too(void **state) {
     world_dll(*state, "C:\\two\\plugins\\p.dll", "b.dll:old");
     world_image(*state, "C:\\two\\b.dll", "", "old");
     world_image(*state, "C:\\two\\next\\b.dll", "", "new");
-    assert_non_null(strstr(world_run(*state, "check " APP)->findings.items[0]->fixes.items[0].summary, "old.exe"));
-    assert_non_null(strstr(world_run(*state, "check C:\\two\\two.exe")->findings.items[0]->fixes.items[0].summary, "p.dll"));
+    assert_non_null(
+        strstr(world_run(*state, "check " APP)->findings.items[0]->fixes.items[0].summary, "old.exe"));
+    assert_non_null(strstr(
+        world_run(*state, "check C:\\two\\two.exe")->findings.items[0]->fixes.items[0].summary, "p.dll"));
 }
 
 static void a_stray_driver_dll_is_never_placed(void **state) {
     world_dll(*state, "C:\\apps\\app\\app.exe", "nvcuda.dll");
     world_dll(*state, "C:\\apps\\downloads\\nvcuda.dll", "");
-    EACH (finding, world_run(*state, "check C:\\apps\\app\\app.exe")->findings)
+    Findings findings = world_run(*state, "check C:\\apps\\app\\app.exe")->findings;
+    assert_int_equal(findings.count, 1);
+    EACH (finding, findings)
         EACH (fix, (*finding)->fixes)
-            assert_false(fix->verified);
+            assert_null(fix->command ? strstr(fix->command, "downloads") : NULL);
 }
 
 static void a_delay_loaded_dll_is_cured(void **state) {
@@ -125,6 +130,22 @@ static void a_folder_that_would_break_another_package_gives_way_to_one_dll(void 
     assert_advice("check " EXTENSION, "ctypes.WinDLL(r\"" SITE "\\pkg\\lib\\a.dll\")");
 }
 
+static void folders_that_spoil_each_other_take_preloads_in_order(void **state) {
+    add_python(*state);
+    world_dll(*state, EXTENSION, "a.dll");
+    world_dll(*state, SITE "\\pkg\\1\\a.dll", "b.dll");
+    world_text(*state, SITE "\\pkg\\1\\b.dll", "");
+    world_text(*state, SITE "\\pkg\\2\\a.dll", "");
+    world_dll(*state, SITE "\\pkg\\2\\b.dll", "");
+    world_dll(*state, SITE "\\two\\ext.pyd", "c.dll");
+    world_dll(*state, SITE "\\two\\1;\\c.dll", "d.dll");
+    world_dll(*state, SITE "\\two\\2;\\d.dll", "");
+    assert_advice_says("check " EXTENSION, "ctypes.WinDLL(r\"" SITE "\\pkg\\2\\b.dll\")");
+    assert_advice("check " SITE "\\two\\ext.pyd",
+                  "ctypes.WinDLL(r\"" SITE "\\two\\2;\\d.dll\")\nctypes.WinDLL(r\"" SITE
+                  "\\two\\1;\\c.dll\")");
+}
+
 static void the_guard_refuses_what_no_plan_should_hold(void **state) {
     const Machine *machine = ((World *)*state)->machine;
     const Change refused[] = {
@@ -141,7 +162,8 @@ static void the_guard_refuses_what_no_plan_should_hold(void **state) {
 
 static void a_pth_line_is_ascii_and_reads_back(void **state) {
     Arena *arena = ((World *)*state)->arena;
-    const char *paths[] = {"C:\\a b", "C:\\", "C:\\q\"; import x #", "C:\\%&$'\\u0041", "C:\\ş库𝒳\n\r", "C:\\\xED\xA0\x80"};
+    const char *paths[] = {"C:\\a b",         "C:\\",         "C:\\q\"; import x #",
+                           "C:\\%&$'\\u0041", "C:\\ş库𝒳\n\r", "C:\\\xED\xA0\x80"};
     for (size_t i = 0; i < 3 * COUNT_OF(paths); i++) {
         StartupStep step = {(StartupKind)(i % 3), paths[i / 3]}, read = {0};
         const char *line = own_pth_line(arena, step);
@@ -168,6 +190,7 @@ int main(void) {
         WORLD_TEST(one_folder_that_has_both_beats_two),
         WORLD_TEST(the_environments_own_copy_beats_a_toolkit_and_another_package),
         WORLD_TEST(a_folder_that_would_break_another_package_gives_way_to_one_dll),
+        WORLD_TEST(folders_that_spoil_each_other_take_preloads_in_order),
         WORLD_TEST(the_guard_refuses_what_no_plan_should_hold),
         WORLD_TEST(a_pth_line_is_ascii_and_reads_back),
     };
