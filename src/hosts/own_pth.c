@@ -72,6 +72,12 @@ bool own_pth_parse_line(Arena *arena, const char *line, StartupStep *step) {
     return false;
 }
 
+// The loader joins its folders with `;`, so a DLL's own folder is not searched when its name has one.
+LoadRequest startup_preload_request(const char *path) {
+    return (LoadRequest){path,
+                         LOAD_SEARCH_DEFAULT_DIRS | (strchr(path, ';') ? 0U : LOAD_SEARCH_DLL_LOAD_DIR)};
+}
+
 bool startup_step_apply(Hosts *hosts, StartupStep step, Process *process) {
     Arena *arena = hosts->arena;
     const char *path = path_resolve(arena, NULL, step.path);
@@ -84,7 +90,7 @@ bool startup_step_apply(Hosts *hosts, StartupStep step, Process *process) {
     } else if (step.kind == STARTUP_PATH_FIRST) {
         process->environment = environment_with_path_first(arena, process->environment, path);
     } else {
-        const Load *load = loader_load(hosts->loader, process, (LoadRequest){path, PRELOAD_FLAGS});
+        const Load *load = loader_load(hosts->loader, process, startup_preload_request(path));
         if (load_error(load))
             return false;
         process_commit(arena, process, load);

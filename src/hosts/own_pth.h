@@ -11,8 +11,6 @@ typedef enum StartupKind {
     STARTUP_PRELOAD,    // The DLL is loaded, so that it answers to its name from then on.
 } StartupKind;
 
-enum { PRELOAD_FLAGS = LOAD_SEARCH_DLL_LOAD_DIR | LOAD_SEARCH_DEFAULT_DIRS };
-
 // One thing that Python does as it starts.
 typedef struct StartupStep {
     StartupKind kind;
@@ -26,6 +24,8 @@ const char *own_pth_line(Arena *arena, StartupStep step);
 // False for a line that own_pth_line did not write.
 bool own_pth_parse_line(Arena *arena, const char *line, StartupStep *step);
 
+// The load that a STARTUP_PRELOAD line makes.
+LoadRequest startup_preload_request(const char *path);
 // False when it does nothing: the path is gone, or the DLL does not load.
 bool startup_step_apply(Hosts *hosts, StartupStep step, Process *process);
 // Does what the file in this site folder says, if there is one.

@@ -142,7 +142,7 @@ static void start_python_again(const Trial *trial, Hosts *hosts, Attempt *attemp
     if (startup.stuck) {
         attempt->process = startup.after;
         attempt->caller = attempt->request.name;
-        attempt->request = (LoadRequest){startup.stuck, PRELOAD_FLAGS};
+        attempt->request = startup_preload_request(startup.stuck);
         attempt->bundle = NULL;
         return;
     }

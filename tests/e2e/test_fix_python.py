@@ -127,7 +127,9 @@ def test_odd_folder_names_stay_text_and_may_vanish(fresh_wine, python):
     (python.site_packages / f"odd/{names[-1]}/odd{len(names)}.dll").write(Dll())
     odd = package(python, "odd", {"odd0.dll": ["f"]})
     assert fix(fresh_wine, False, python, "odd").status == 0
-    assert len(own_lines(python)) == len(names)
+    assert (
+        len(own_lines(python)) == len(names) + 1
+    )  # No folder with a `;` is searched: both DLLs are preloaded.
     # Python reads a .pth file in the ANSI code page, and every one of those leaves ASCII alone.
     assert imports(fresh_wine, python, "odd")
     for name in names:
