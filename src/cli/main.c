@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "cli/arguments.h"
 #include "cli/explorer.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/question.h"
 #include "dllwhy.h"
@@ -80,13 +81,15 @@ static int answer(Arena *arena, const Invocation *invocation) {
         error = str_format(arena, "%s is neither a command nor a file; see dllwhy --help", first);
     if (error)
         return fail(arena, error);
-    if (dllwhy_report_notice(report))
-        platform_write(STREAM_ERROR, str_format(arena, "dllwhy: %s\n", dllwhy_report_notice(report)));
     unsigned flags =
         (invocation->is_verbose ? DLLWHY_VERBOSE : 0) | (wants_colour(arena, invocation) ? DLLWHY_COLOUR : 0);
     const char *text = dllwhy_report_render(report, invocation->format, flags);
     error = text ? deliver(arena, invocation, text) : "out of memory";
-    return error ? fail(arena, error) : dllwhy_report_status(report);
+    if (error)
+        return fail(arena, error);
+    if (dllwhy_report_notice(report))
+        platform_write(STREAM_ERROR, str_format(arena, "dllwhy: %s\n", dllwhy_report_notice(report)));
+    return dllwhy_report_status(report);
 }
 
 static void write_probe_line(const char *line) {
@@ -116,6 +119,9 @@ static int respond(Arena *arena, StrList words) {
         platform_write(STREAM_ERROR, dllwhy_help(NULL));
         return DLLWHY_UNUSABLE;
     }
+    const char *objection = output_objection(arena, &invocation);
+    if (objection)
+        return fail(arena, objection);
     if (str_equal(invocation.command, "explain") && !invocation.arguments.count &&
         platform_is_terminal(STREAM_INPUT))
         platform_write(STREAM_ERROR, platform_is_windows()

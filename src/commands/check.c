@@ -1,18 +1,19 @@
 // dllwhy check: files and folders.
 #include "base/path.h"
 #include "commands/commands.h"
+#include "diagnose/copies.h"
 #include "diagnose/python_environment.h"
 #include "hosts/python.h"
 #include "hosts/python/prediction.h"
+#include "hosts/spares.h"
 
-enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000 };
+enum { FOLDER_DEPTH = 64, FOLDER_LIMIT = 200000, SKIPPED_SHOWN = 2 };
 
 static void mention_python(Job *job, const Python *python) {
     const char *description = python_describe(job->arena, python);
-    const char *text =
-        python->executable
-            ? str_format(job->arena, "%s  (%s)", python->executable, description)
-            : str_format(job->arena, "assumed to be %s; name the real one with --python", description);
+    const char *text = python->executable
+                           ? str_format(job->arena, "%s  (%s)", python->executable, description)
+                           : str_format(job->arena, "%s; name the real one with --python", description);
     EACH (line, job->report->context)
         if (str_equal(line->text, text))
             return;
@@ -27,19 +28,12 @@ static const Python *environment_at(Job *job, const char *folder) {
     return is_whole ? python : NULL;
 }
 
-static const Load *examine_file(Job *job, const char *path, const char *bundle) {
-    Attempt attempt;
-    const char *error = hosts_attempt_for_file(job->diagnosis->hosts, path, bundle, &attempt);
-    if (error) {
-        job_refuse(job, "%s", error);
-        return NULL;
-    }
-    // Packages ship many helpers and plug-ins for software that need not be there.
-    const Python *environment =
-        bundle && str_find_nocase(path, "site-packages") ? environment_at(job, bundle) : NULL;
-    if (environment && attempt.stake < STAKE_ASIDE &&
-        python_can_do_without(job->diagnosis->hosts, environment, path))
-        attempt.stake = STAKE_ASIDE;
+static bool choose_attempt(Job *job, const char *path, const char *bundle, Attempt *attempt) {
+    const char *error = hosts_attempt_for_file(job->diagnosis->hosts, path, bundle, attempt);
+    return !error || job_refuse(job, "%s", error);
+}
+
+static const Load *examine(Job *job, Attempt attempt) {
     ExaminedList examined = job->diagnosis->examined;
     if (attempt.python &&
         (!examined.count || examined.items[examined.count - 1].attempt->python != attempt.python))
@@ -48,7 +42,8 @@ static const Load *examine_file(Job *job, const char *path, const char *bundle) 
 }
 
 bool examine_named_file(Job *job, const char *path) {
-    return job_open_target(job, path) && examine_file(job, path, NULL);
+    Attempt attempt;
+    return job_open_target(job, path) && choose_attempt(job, path, NULL, &attempt) && examine(job, attempt);
 }
 
 static bool is_plain_dll(const char *path) {
@@ -69,19 +64,36 @@ bool examine_folder(Job *job, const char *folder) {
     if (!files.count)
         return job_refuse(job, "%s holds no programs or DLLs", folder);
     SORT(job->arena, files, compare_plain_dlls_last);
+    copies_include(job->diagnosis, files);
+    Spares *spares = spares_among(job->diagnosis->hosts, folder, files);
+    const Python *environment = environment_at(job, folder);
+    StrList skipped = {0};
     Map reached = {0};
     for (size_t i = 0; i < files.count; i++) {
         if (job->callbacks.progress)
             job->callbacks.progress(job->callbacks.progress_context, i + 1, files.count);
         if (is_plain_dll(files.items[i]) && map_get(&reached, files.items[i]))
             continue;
-        const Load *load = examine_file(job, files.items[i], folder);
-        if (!load)
+        Attempt attempt;
+        if (!choose_attempt(job, files.items[i], folder, &attempt))
             return false;
+        if (spares_is_for_elsewhere(spares, files.items[i], &attempt)) {
+            PUSH(job->arena, skipped, path_within(files.items[i], folder));
+            continue;
+        }
+        // Packages ship many helpers and plug-ins for software that need not be there.
+        if (environment && attempt.stake < STAKE_ASIDE &&
+            python_can_do_without(job->diagnosis->hosts, environment, files.items[i]))
+            attempt.stake = STAKE_ASIDE;
+        const Load *load = examine(job, attempt);
         EACH (module, load->modules)
             if (!(*module)->reason->is_deferred && !(*module)->was_loaded)
                 map_add(job->arena, &reached, (*module)->path);
     }
+    if (skipped.count)
+        PUSH(job->arena, job->report->assumptions,
+             str_format(job->arena, "Left out, as meant for another system or processor: %s.",
+                        str_enumerate(job->arena, skipped, SKIPPED_SHOWN)));
     return true;
 }
 
@@ -99,10 +111,12 @@ void run_check(Job *job) {
         check_archives(job);
         return;
     }
-    StrList targets = job->options->arguments;
+    StrList targets = {0};
+    EACH (argument, job->options->arguments)
+        strings_extend(job->arena, &targets, job_paths_of(job, *argument));
     const char *path = NULL;
     EACH (target, targets) {
-        path = machine_resolve_argument(job->machine, *target);
+        path = *target;
         if (!(machine_has_folder(job->machine, path) ? examine_target_folder(job, path)
                                                      : examine_named_file(job, path)))
             return;

@@ -67,6 +67,17 @@ static void look_deeper(Diagnosis *diagnosis) {
     owners_name(diagnosis);
 }
 
+static void mention_broken_host(Job *job) {
+    Hosts *hosts = job->diagnosis->hosts;
+    if (!hosts->choice.program)
+        return;
+    Attempt start = hosts_program_start(hosts, hosts->choice.program);
+    if (load_error(loader_load(hosts->loader, &start.process, start.request)))
+        PUSH(job->arena, job->report->assumptions,
+             str_format(job->arena, "%s was taken to be running, but would not start: check it too.",
+                        hosts->choice.program));
+}
+
 void job_conclude(Job *job, const char *subject) {
     Report *report = job->report;
     Diagnosis *diagnosis = job->diagnosis;
@@ -87,4 +98,5 @@ void job_conclude(Job *job, const char *subject) {
     report->headline = write_headline(job);
     describe_machine(job);
     mention_unused_folders(job);
+    mention_broken_host(job);
 }

@@ -3,8 +3,8 @@
 
 void run_info(Job *job) {
     FileDescription *file = NEW(job->arena, FileDescription);
-    file->path = machine_resolve_argument(job->machine, job->options->arguments.items[0]);
-    file->image = job_open_target(job, file->path);
+    file->path = job_path_of(job, job->options->arguments.items[0]);
+    file->image = file->path ? job_open_target(job, file->path) : NULL;
     if (!file->image)
         return;
     file->gpu_targets = gpu_targets(job->machine, file->path);

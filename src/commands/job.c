@@ -17,6 +17,20 @@ bool job_refuse(Job *job, const char *pattern, ...) {
     return false;
 }
 
+StrList job_paths_of(Job *job, const char *argument) {
+    const char *path = machine_resolve_argument(job->machine, argument);
+    bool is_pattern = strpbrk(path, "*?") && machine_file(job->machine, path).kind == FILE_ABSENT;
+    StrList matches = is_pattern ? machine_glob(job->machine, path) : (StrList){0};
+    return matches.count ? matches : STRINGS(job->arena, path);
+}
+
+const char *job_path_of(Job *job, const char *argument) {
+    StrList paths = job_paths_of(job, argument);
+    if (paths.count > 1)
+        job_refuse(job, "%s fits %zu files, and %s takes one", argument, paths.count, job->options->command);
+    return paths.count == 1 ? paths.items[0] : NULL;
+}
+
 const PeImage *job_open_target(Job *job, const char *path) {
     const PeImage *image =
         machine_file(job->machine, path).kind == FILE_ABSENT ? NULL : machine_image(job->machine, path).pe;

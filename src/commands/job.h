@@ -48,6 +48,10 @@ bool job_start_diagnosis(Job *job);
 
 // Ends the job with status 2 and one line. The first refusal stands. Always false.
 bool job_refuse(Job *job, const char *pattern, ...) PRINTF_LIKE(2, 3);
+// The machine's paths for an argument; at least one. Windows' shells leave wildcards to the program.
+StrList job_paths_of(Job *job, const char *argument);
+// NULL after a refusal when there are several.
+const char *job_path_of(Job *job, const char *argument);
 // The image of a file that the user named, or NULL after a refusal that names the file and the cause.
 const PeImage *job_open_target(Job *job, const char *path);
 // For a diagnosing command, once all is examined: looks for deeper causes, and sets the report's findings,

@@ -1,6 +1,7 @@
 // --save: a snapshot of a finished diagnosis.
 #include "base/unicode.h"
 #include "commands/commands.h"
+#include "platform/named_file.h"
 #include "snapshot/snapshot.h"
 
 bool option_is_replayed(OptionId id) {
@@ -30,22 +31,12 @@ static Consultation consultation_of(const Job *job) {
     return consultation;
 }
 
-// As after `dllwhy check --save a.dll b.dll`, where the file's name was forgotten.
-static bool is_binary(Arena *arena, const char *file) {
-    Arena *scratch = arena_create_child(arena);
-    Bytes contents = {0};
-    bool is_mapped = platform_map_file(scratch, file, &contents) == ACCESS_OK;
-    bool found = is_mapped && (bytes_start_with(contents, "MZ") || bytes_start_with(contents, "PK"));
-    arena_destroy(scratch);
-    return found;
-}
-
 void save_snapshot(Job *job) {
     const char *file = option_value(job->options, OPTION_SAVE);
     Report *report = job->report;
     if (!file || report->refusal)
         return;
-    if (is_binary(job->arena, file)) {
+    if (file_is_program_or_archive(job->arena, file)) {
         job_refuse(job,
                    "--save %s would overwrite a program or an archive; give a name such as snapshot.json",
                    file);

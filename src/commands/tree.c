@@ -3,8 +3,8 @@
 #include "commands/commands.h"
 
 void run_tree(Job *job) {
-    const char *path = machine_resolve_argument(job->machine, job->options->arguments.items[0]);
-    if (!examine_named_file(job, path))
+    const char *path = job_path_of(job, job->options->arguments.items[0]);
+    if (!path || !examine_named_file(job, path))
         return;
     job_conclude(job, path_name(path));
     job->report->shows_tree = true;

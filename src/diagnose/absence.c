@@ -17,6 +17,13 @@ static void explain_unknown_program(Diagnosis *diagnosis, Finding *finding) {
                     (Fix){.summary = "To settle it, add --host and the path of that program."});
 }
 
+static const Copy *bundled_copy(const Attempt *attempt, Copies copies) {
+    EACH (copy, copies)
+        if (attempt->bundle && copy_is_usable(copy) && path_within(copy->path, attempt->bundle))
+            return copy;
+    return NULL;
+}
+
 static void explain_copy_elsewhere(Diagnosis *diagnosis, Finding *finding) {
     Arena *arena = diagnosis->arena;
     const Attempt *attempt = finding->attempt;
@@ -31,15 +38,18 @@ static void explain_copy_elsewhere(Diagnosis *diagnosis, Finding *finding) {
             arena, finding, "because",
             str_format(arena, "%s was built to narrow the search for its DLLs (DependentLoadFlags 0x%x)",
                        path_name(importer->path), importer->image->dependent_load_flags));
-    EACH (copy, finding->copies) {
-        if (attempt->bundle && copy_is_usable(copy) && path_within(copy->path, attempt->bundle)) {
-            finding->severity = SEVERITY_NOTE;
-            finding->message =
-                str_format(arena, "%s is in another folder, which is fine if the program has loaded it first",
-                           finding->subject);
-            finding->fixes.count = 0;
-        }
-    }
+    const Copy *bundled = bundled_copy(attempt, finding->copies);
+    if (!bundled)
+        return;
+    bool is_beside =
+        importer && str_equal_nocase(path_parent(arena, bundled->path), path_parent(arena, importer->path));
+    finding->severity = SEVERITY_NOTE;
+    finding->message = str_format(
+        arena,
+        is_beside ? "%s is not sought in its user's folder, which is fine if the program lies there too"
+                  : "%s is in another folder, which is fine if the program has loaded it first",
+        finding->subject);
+    finding->fixes.count = 0;
 }
 
 void explain_absence(Diagnosis *diagnosis, Finding *finding) {
@@ -47,7 +57,8 @@ void explain_absence(Diagnosis *diagnosis, Finding *finding) {
     const Dependency *fault = finding->dependency;
     const Attempt *attempt = finding->attempt;
     if (fault->importer && !attempt->process.executable &&
-        hosts_is_provided_by_program(diagnosis->hosts, finding->subject)) {
+        hosts_is_provided_by_program(diagnosis->hosts, finding->subject) &&
+        !(attempt->bundle && bundled_copy(attempt, copies_find(diagnosis, attempt, fault)))) {
         explain_unknown_program(diagnosis, finding);
         return;
     }

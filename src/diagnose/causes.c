@@ -81,6 +81,27 @@ static void explain_bad_image(Diagnosis *diagnosis, Finding *finding) {
     finding_add_fix(arena, finding, (Fix){.summary = summary});
 }
 
+static const Table *assembly_table(Machine *machine) {
+    return machine_table(machine, "windows/assemblies.tsv");
+}
+
+static StrList assembly_row(Machine *machine, const char *name) {
+    EACH (row, assembly_table(machine)->rows)
+        if (str_matches(name, strings_at(*row, 0)))
+            return *row;
+    return (StrList){0};
+}
+
+bool is_part_of_missing_assembly(Machine *machine, Dependencies assemblies, const Dependency *fault) {
+    for (size_t i = 0; fault->outcome == OUTCOME_ABSENT && i < assemblies.count; i++) {
+        StrList row = assembly_row(machine, assemblies.items[i]->name);
+        const char *files = table_field(assembly_table(machine), row, "files");
+        if (row.count && str_matches_any(fault->name, str_split(machine->arena, files, ' ')))
+            return true;
+    }
+    return false;
+}
+
 static void explain_missing_assembly(Diagnosis *diagnosis, Finding *finding) {
     Arena *arena = diagnosis->arena;
     finding->code = "assembly-missing";
@@ -89,15 +110,13 @@ static void explain_missing_assembly(Diagnosis *diagnosis, Finding *finding) {
     finding_add_evidence(arena, finding, "looked in",
                          "Windows' WinSxS store, and beside the file whose manifest asks for it");
     Fix fix = {.summary = "Reinstall the program: its installer should bring this component."};
-    const Table *table = machine_table(diagnosis->machine, "windows/assemblies.tsv");
-    EACH (row, table->rows) {
-        if (!str_matches(finding->subject, strings_at(*row, 0)))
-            continue;
-        const char *command = table_field(table, *row, "command");
-        fix.summary = str_format(arena, "It is %s.", table_field(table, *row, "what"));
+    const Table *table = assembly_table(diagnosis->machine);
+    StrList row = assembly_row(diagnosis->machine, finding->subject);
+    if (row.count) {
+        const char *command = table_field(table, row, "command");
+        fix.summary = str_format(arena, "It is %s.", table_field(table, row, "what"));
         fix.command =
             *command ? str_replace(arena, command, "ARCH", arch_name(finding->attempt->process.arch)) : NULL;
-        break;
     }
     finding_add_fix(arena, finding, fix);
 }

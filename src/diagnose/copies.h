@@ -9,6 +9,8 @@ enum { COPIES_DEPTH = 4, COPIES_SIBLING_DEPTH = 2, COPIES_FOLDER_BUDGET = 2000, 
 // The paths of the files near the attempt's target, on PATH, in its Python environment, in toolkit folders
 // and under --search whose names match a wildcard pattern. Those installed with the target come first.
 StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *pattern);
+// Lets every later hunt cover these files, such as all those of a folder that is being checked.
+void copies_include(Diagnosis *diagnosis, StrList paths);
 // The copies of what `dependency` seeks, best first, without the one that the loader chose.
 Copies copies_find(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency);
 // How well the file at `path` would serve `dependency`.

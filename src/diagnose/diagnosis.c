@@ -39,7 +39,8 @@ static Finding *record(Diagnosis *diagnosis, Finding *finding) {
         finding_add_evidence(arena, finding, "assumed", attempt->assumption);
 
     const Dependency *dependency = finding->dependency;
-    const char *file = dependency->decisive.path;
+    const char *file =
+        dependency->outcome == OUTCOME_NO_ASSEMBLY ? dependency->detail : dependency->decisive.path;
     bool is_about_importer = dependency->missing.count && str_equal(finding->code, "symbol-missing") &&
                              finding->severity != SEVERITY_NOTE;
     const char *cause =
@@ -65,17 +66,24 @@ static Finding *record(Diagnosis *diagnosis, Finding *finding) {
 static const char *situation_of(Arena *arena, const Attempt *attempt, const Dependency *fault) {
     const Module *importer = fault->importer;
     const char *file = fault->decisive.path;
-    return str_format(arena, "%d%d%d%d%d%d|%s|%s|%s|%s", fault->outcome, fault->is_deferred, attempt->stake,
-                      attempt->observed, attempt->call, attempt->bundle != NULL, fault->name,
-                      file ? file : "", path_parent(arena, attempt->request.name),
+    return str_format(arena, "%d%d%d%d%d%d%d|%s|%s|%s|%s|%s", fault->outcome, fault->is_deferred,
+                      attempt->stake, attempt->observed, attempt->call, attempt->bundle != NULL,
+                      attempt->process.arch, fault->name, file ? file : "",
+                      fault->detail ? fault->detail : "", path_parent(arena, attempt->request.name),
                       importer && (importer->index || fault->missing.count) ? importer->path : "");
 }
 
 static void explain_faults(Diagnosis *diagnosis, const Attempt *attempt, const Load *load) {
+    Dependencies lacked = {0};
     EACH (fault, load->faults) {
+        if ((*fault)->outcome == OUTCOME_NO_ASSEMBLY)
+            PUSH(diagnosis->arena, lacked, *fault);
+        if (is_part_of_missing_assembly(diagnosis->machine, lacked, *fault))
+            continue;
         const char *situation = situation_of(diagnosis->arena, attempt, *fault);
         Finding *known = map_get(&diagnosis->findings_by_cause, situation);
-        if (known)
+        // Whether a copy would do depends on the symbols wanted, which differ from one target to the next.
+        if (known && (!known->copies.count || ((*fault)->importer && (*fault)->importer->index)))
             add_other_user(diagnosis->arena, known, attempt);
         else
             map_put(diagnosis->arena, &diagnosis->findings_by_cause, situation,

@@ -10,6 +10,8 @@ typedef struct Region {
     Map paths_by_name;
 } Region;
 
+static const char INCLUDED[] = "included";
+
 typedef struct Hunt {
     Diagnosis *diagnosis;
     Arena *arena;
@@ -27,7 +29,8 @@ static void add_found(Hunt *hunt, const char *path) {
 static StrList walk_below(Hunt *hunt, const char *folder) {
     size_t budget = COPIES_FOLDER_BUDGET;
     Machine *machine = hunt->diagnosis->machine;
-    bool is_vast = path_is_root(folder) || machine_is_in_windows_folder(machine, folder);
+    bool is_vast = (path_is_root(folder) || machine_is_in_windows_folder(machine, folder)) &&
+                   !strings_contain_nocase(hunt->diagnosis->search_folders, folder);
     return machine_walk(machine, folder, hunt->kind, is_vast ? 1 : COPIES_DEPTH, &budget);
 }
 
@@ -48,6 +51,23 @@ static StrList walk_siblings(Hunt *hunt, const char *folder) {
     return paths;
 }
 
+static void extend_region(Arena *arena, Region *region, StrList paths) {
+    EACH (path, paths) {
+        StrList *namesakes = map_get(&region->paths_by_name, path_name(*path));
+        namesakes = namesakes ? namesakes : NEW(arena, StrList);
+        PUSH(arena, *namesakes, *path);
+        map_put(arena, &region->paths_by_name, path_name(*path), namesakes);
+        PUSH(arena, region->paths, *path);
+    }
+}
+
+void copies_include(Diagnosis *diagnosis, StrList paths) {
+    Region *region = map_get(&diagnosis->neighbourhoods, INCLUDED);
+    region = region ? region : NEW(diagnosis->arena, Region);
+    extend_region(diagnosis->arena, region, paths);
+    map_put(diagnosis->arena, &diagnosis->neighbourhoods, INCLUDED, region);
+}
+
 static const Region *region_of(Hunt *hunt, const char *folder, StrList (*walk)(Hunt *, const char *)) {
     Arena *arena = hunt->arena;
     const char *key = str_format(arena, "%d|%s|%s", walk == walk_below, hunt->kind, folder);
@@ -55,13 +75,7 @@ static const Region *region_of(Hunt *hunt, const char *folder, StrList (*walk)(H
     if (region)
         return region;
     region = NEW(arena, Region);
-    region->paths = walk(hunt, folder);
-    EACH (path, region->paths) {
-        StrList *namesakes = map_get(&region->paths_by_name, path_name(*path));
-        namesakes = namesakes ? namesakes : NEW(arena, StrList);
-        PUSH(arena, *namesakes, *path);
-        map_put(arena, &region->paths_by_name, path_name(*path), namesakes);
-    }
+    extend_region(arena, region, walk(hunt, folder));
     map_put(arena, &hunt->diagnosis->neighbourhoods, key, region);
     return region;
 }
@@ -70,13 +84,16 @@ static bool has_wildcard(const char *pattern) {
     return strpbrk(pattern, "*?") != NULL;
 }
 
-static void look_around(Hunt *hunt, const char *folder, StrList (*walk)(Hunt *, const char *)) {
-    const Region *region = region_of(hunt, folder, walk);
+static void look_through(Hunt *hunt, const Region *region) {
     const StrList *paths =
         has_wildcard(hunt->pattern) ? &region->paths : map_get(&region->paths_by_name, hunt->pattern);
     for (size_t i = 0; paths && i < paths->count; i++)
         if (str_matches(path_name(paths->items[i]), hunt->pattern))
             add_found(hunt, paths->items[i]);
+}
+
+static void look_around(Hunt *hunt, const char *folder, StrList (*walk)(Hunt *, const char *)) {
+    look_through(hunt, region_of(hunt, folder, walk));
 }
 
 static void look_in(Hunt *hunt, StrList folders) {
@@ -140,6 +157,9 @@ StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *
             look_around(&hunt, path_parent(arena, *home), walk_siblings);
     for (size_t i = 0; python && i < python->site_folders.count; i++)
         look_around(&hunt, python->site_folders.items[i], walk_below);
+    const Region *included = map_get(&diagnosis->neighbourhoods, INCLUDED);
+    if (included)
+        look_through(&hunt, included);
     look_in(&hunt, process->added_folders);
     look_in(&hunt, meant_path_folders(arena, process));
     look_in(&hunt, suppliers_toolkit_folders(diagnosis->machine, process->environment));

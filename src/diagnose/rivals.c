@@ -6,7 +6,7 @@
 #include "diagnose/wording.h"
 #include "pe/demangle.h"
 
-enum { SYMBOLS_SHOWN = 5 };
+enum { SYMBOLS_SHOWN = 5, USERS_SUSPECTED = 4 };
 
 static void show_missing_symbols(Arena *arena, Finding *finding) {
     Symbols missing = finding->dependency->missing;
@@ -41,6 +41,35 @@ static void explain_wine_gap(Arena *arena, Finding *finding) {
     finding_add_evidence(arena, finding, "lacks", describe_symbols(arena, fault->missing, SYMBOLS_SHOWN));
 }
 
+static bool asks_for_new_controls(const PeImage *image) {
+    for (size_t i = 0; image && i < image->manifests.count; i++)
+        EACH (fact, image->manifests.items[i].facts)
+            if (str_equal_nocase(strings_at(*fact, 1), "Microsoft.Windows.Common-Controls"))
+                return true;
+    return false;
+}
+
+// Every Windows has two: version 5 in System32, and version 6 in WinSxS for those whose manifest asks for it.
+static void explain_old_controls(Diagnosis *diagnosis, Finding *finding) {
+    Arena *arena = diagnosis->arena;
+    const Module *user = finding->dependency->importer;
+    const char *program = finding->attempt->process.executable;
+    if (!program || asks_for_new_controls(machine_image(diagnosis->machine, program).pe)) {
+        finding->severity = SEVERITY_NOTE;
+        finding->message = str_format(
+            arena, "%s needs version 6 of %s, which it gets in a program whose manifest asks for it",
+            path_name(user->path), finding->subject);
+        return;
+    }
+    finding->message =
+        str_format(arena, "%s needs version 6 of %s, but the manifest of %s does not ask for it",
+                   path_name(user->path), finding->subject, path_name(program));
+    finding_add_fix(arena, finding,
+                    (Fix){.summary = "The program must be built with a manifest that depends on "
+                                     "Microsoft.Windows.Common-Controls 6.0. If it is not yours, tell its "
+                                     "authors; updating Windows does not help."});
+}
+
 void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     Arena *arena = diagnosis->arena;
     const Dependency *fault = finding->dependency;
@@ -54,10 +83,16 @@ void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     }
     finding_add_evidence(arena, finding, "uses", describe_winner(arena, winner));
     show_missing_symbols(arena, finding);
+    if (winner->is_system && str_equal_nocase(finding->subject, "comctl32.dll") &&
+        fault->decisive.place != PLACE_ASSEMBLY && fault->importer) {
+        explain_old_controls(diagnosis, finding);
+        return;
+    }
 
     // No other copy can stand in for a DLL that Windows always takes from its own folder.
-    bool is_fixed =
-        fault->decisive.place == PLACE_API_SET || winner->reason->decisive.place == PLACE_KNOWN_DLL;
+    bool is_fixed = fault->decisive.place == PLACE_API_SET ||
+                    (winner->is_system &&
+                     loader_is_known_dll(diagnosis->loader, &finding->attempt->process, finding->subject));
     if (!is_fixed && offer_copies(diagnosis, finding, "right copy")) {
         name_wrong_winner(arena, finding, winner);
     } else if (is_fixed ||
@@ -77,11 +112,9 @@ void explain_missing_symbols(Diagnosis *diagnosis, Finding *finding) {
     }
 }
 
-bool blame_shadowing_importer(Diagnosis *diagnosis, Finding *finding) {
+static bool blame_if_shadowing(Diagnosis *diagnosis, Finding *finding, const Module *winner) {
     Arena *arena = diagnosis->arena;
-    const Dependency *fault = finding->dependency;
-    const Module *winner = fault->importer;
-    if (!winner || winner->reason->decisive.place < PLACE_PACKAGE)
+    if (winner->reason->decisive.place < PLACE_PACKAGE)
         return false;
     const Dependency *choice = winner->reason;
     EACH (folder, choice->order) {
@@ -102,6 +135,14 @@ bool blame_shadowing_importer(Diagnosis *diagnosis, Finding *finding) {
         advise_best_copy(diagnosis, finding);
         return true;
     }
+    return false;
+}
+
+bool blame_shadowing_importer(Diagnosis *diagnosis, Finding *finding) {
+    const Module *user = finding->dependency->importer;
+    for (int level = 0; user && level < USERS_SUSPECTED; level++, user = user->reason->importer)
+        if (blame_if_shadowing(diagnosis, finding, user))
+            return true;
     return false;
 }
 

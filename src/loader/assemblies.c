@@ -57,7 +57,9 @@ static const char *find_in_store(Binder *binder, StrList needs, Dependency *depe
     const char *best = NULL;
     EACH (entry, entries) {
         const char *version = str_after_nocase(entry->name, start);
-        if (version && str_compare_versions(version, wanted) >= 0) {
+        // Of a build that is only staged, the store holds no more than differences, in subfolders.
+        if (version && str_compare_versions(version, wanted) >= 0 &&
+            machine_list(binder->loader->machine, path_join(arena, store, entry->name), "*.dll").count) {
             best = entry->name;
             wanted = version;
         }
@@ -84,6 +86,11 @@ static StrList private_folders(Binder *binder) {
     return folders;
 }
 
+// Documented as resource 1, but Firefox relies on resource 2 of mozglue.dll.
+static const Rows *own_manifest(const PeImage *image) {
+    return image && image->manifests.count ? &image->manifests.items[0].facts : NULL;
+}
+
 static const Rows *find_private(Binder *binder, Dependency *dependency) {
     Arena *arena = binder->arena;
     Machine *machine = binder->loader->machine;
@@ -96,8 +103,7 @@ static const Rows *find_private(Binder *binder, Dependency *dependency) {
             const char *path = path_normalize(arena, path_join(arena, parent, file));
             const PeImage *image =
                 is_dll && machine_has_file(machine, path) ? machine_image(machine, path).pe : NULL;
-            const Rows *manifest =
-                is_dll ? (image ? pe_find_manifest(image, 1) : NULL) : manifest_file(binder->loader, path);
+            const Rows *manifest = is_dll ? own_manifest(image) : manifest_file(binder->loader, path);
             dependency->decisive = (Step){PLACE_ASSEMBLY, path, manifest ? OUTCOME_FOUND : OUTCOME_ABSENT};
             PUSH(arena, dependency->steps, dependency->decisive);
             if (manifest)

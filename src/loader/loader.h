@@ -116,6 +116,8 @@ SearchOrder loader_search_order(Loader *loader, const Process *process, LoadRequ
 Outcome loader_probe(Loader *loader, const Process *process, const char *path);
 // Whether a clean Windows 10 has a DLL of this name.
 bool loader_is_part_of_windows(Loader *loader, const char *name);
+// Whether the process gets the DLL of this name from the system folder, whatever else there is.
+bool loader_is_known_dll(Loader *loader, const Process *process, const char *name);
 // Sentences on what the loads so far took on trust.
 StrList loader_assumptions(const Loader *loader);
 

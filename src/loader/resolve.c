@@ -52,7 +52,7 @@ static bool try_path(Search *search, Place place, const char *path) {
 static bool try_local_folder(Search *search) {
     const char *folder = search->resolver->program->local_folder;
     const char *name = path_name(search->dependency->name);
-    return folder && !is_known_dll(search->loader, search->resolver->process, name) &&
+    return folder && !loader_is_known_dll(search->loader, search->resolver->process, name) &&
            try_path(search, PLACE_LOCAL_REDIRECT, path_join(search->loader->arena, folder, name));
 }
 
@@ -105,7 +105,7 @@ static bool try_loaded_modules(Search *search) {
 static bool try_known_dlls(Search *search) {
     Loader *loader = search->loader;
     const char *name = search->dependency->name;
-    return is_known_dll(loader, search->resolver->process, name) &&
+    return loader_is_known_dll(loader, search->resolver->process, name) &&
            try_path(search, PLACE_KNOWN_DLL, path_join(loader->arena, loader->system32, name));
 }
 

@@ -58,9 +58,6 @@ Candidate examine_candidate(Loader *loader, const Process *process, const char *
 // api_set_lookup.c. NULL when the schema lacks the set, "" when it has no host.
 const char *api_set_host(Loader *loader, const char *name, const char *importer);
 
-// known_dlls.c
-bool is_known_dll(Loader *loader, const Process *process, const char *name);
-
 // assemblies.c. `manifest` may be NULL.
 const Redirections *resolve_manifest(Loader *loader, Arch arch, const char *owner, const Rows *manifest);
 const ProgramRules *program_rules(Loader *loader, const Process *process);

@@ -275,11 +275,19 @@ static Walk begin_walk(Loader *loader, const Process *process, const char *ignor
     return walk;
 }
 
+// An ext- API set is by design absent from some editions, and those who use one ask for it first.
+static bool is_optional(const Dependency *dependency) {
+    const Module *importer = dependency->importer;
+    return importer && !dependency->module && str_after_nocase(dependency->name, "ext-ms-") &&
+           (importer->is_system || dependency->kind == DEPENDENCY_DELAY_IMPORT);
+}
+
 static const Load *end_walk(Walk *walk) {
     EACH (dependency, walk->met) {
         if (!(*dependency)->importer)
             walk->load->root = *dependency;
-        if ((*dependency)->outcome != OUTCOME_FOUND || (*dependency)->missing.count)
+        if (((*dependency)->outcome != OUTCOME_FOUND || (*dependency)->missing.count) &&
+            !is_optional(*dependency))
             PUSH(walk->arena, walk->load->faults, *dependency);
     }
     return walk->load;

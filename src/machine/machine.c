@@ -162,6 +162,9 @@ const char *machine_registry_text(Machine *machine, const char *path, const char
 
 static Rows resolve_argument(Machine *machine, const char *argument, void *context) {
     (void)context;
+    // A quoted folder that ends in a backslash, as PowerShell completes it, arrives with the closing quote.
+    if (platform_is_windows() && str_ends_with_nocase(argument, "\""))
+        argument = str_format(machine->arena, "%.*s\\", (int)strlen(argument) - 1, argument);
     Rows rows = {0};
     PUSH(machine->arena, rows, STRINGS(machine->arena, machine->source->resolve_argument(machine, argument)));
     return rows;

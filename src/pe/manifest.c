@@ -37,8 +37,8 @@ static void note_element(void *context) {
     Arena *arena = reader->arena;
     if (str_equal(reader->name, "dependency"))
         reader->is_optional = str_equal_nocase(attribute(reader, "optional"), "yes");
-    else if (str_equal(reader->name, "dependentAssembly"))
-        reader->dependent_depth = reader->depth;
+    else if (str_equal(reader->name, "dependentAssembly")) // With a type it is for ClickOnce, not the loader.
+        reader->dependent_depth = *attribute(reader, "dependencyType") ? 0 : reader->depth;
     else if (str_equal(reader->name, "assemblyIdentity") && reader->dependent_depth)
         PUSH(arena, reader->facts,
              STRINGS(arena, "needs", attribute(reader, "name"), attribute(reader, "version"),

@@ -16,3 +16,14 @@ const char *map_named_file(Arena *arena, const char *path, Bytes *contents) {
         return "cannot be read";
     }
 }
+
+bool file_is_program_or_archive(Arena *arena, const char *path) {
+    Arena *scratch = arena_create_child(arena);
+    Bytes contents = {0};
+    // Merely opening a pipe would disturb its reader.
+    bool is_mapped =
+        platform_file_info(scratch, path).size && platform_map_file(scratch, path, &contents) == ACCESS_OK;
+    bool found = is_mapped && (bytes_start_with(contents, "MZ") || bytes_start_with(contents, "PK"));
+    arena_destroy(scratch);
+    return found;
+}

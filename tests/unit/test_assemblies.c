@@ -87,6 +87,53 @@ static void manifests_read_as_people_save_them(void **state) {
                         "unread it has a DOCTYPE");
 }
 
+static void a_staged_build_in_the_store_is_passed_over(void **state) {
+    world_manifest(*state, world_dll(*state, APP, "msvcr90.dll"), 1, NEEDS_CRT("9.0.21022.8"));
+    world_dll(*state, STORE("9.0.30729.1"), "");
+    world_text(*state,
+               "C:\\Windows\\WinSxS\\amd64_microsoft.vc90.crt_1fc8_9.0.30729.2_none_ab\\f\\msvcr90.dll",
+               "PA30");
+    assert_string_equal(winner(start_app(*state), "msvcr90.dll"), STORE("9.0.30729.1"));
+}
+
+static void a_dll_is_an_assembly_by_either_of_its_manifests(void **state) {
+    world_manifest(*state, world_dll(*state, APP, "a.dll"), 1, NEEDS("name='a'"));
+    world_manifest(*state, world_dll(*state, "C:\\app\\a.dll", ""), 2, HOLDS_A);
+    assert_int_equal(start_app(*state)->faults.count, 0);
+}
+
+static void what_clickonce_installs_is_not_the_loaders_business(void **state) {
+    world_dll(*state, APP, "");
+    world_text(*state, APP ".manifest",
+               "<asmv1:assembly><dependency><dependentAssembly dependencyType='preRequisite'>"
+               "<assemblyIdentity name='Microsoft.Windows.CommonLanguageRuntime' version='4.0.30319.0'/>"
+               "</dependentAssembly></dependency></asmv1:assembly>");
+    assert_int_equal(start_app(*state)->faults.count, 0);
+}
+
+static void a_missing_assembly_stands_for_its_dlls_once_for_each_processor(void **state) {
+    world_manifest(*state, world_dll(*state, APP, "msvcr90.dll other.dll"), 1, NEEDS_CRT("9.0.1.1"));
+    PeImage *small = world_dll(*state, "C:\\app\\small.exe", "msvcr90.dll");
+    small->arch = ARCH_X86;
+    world_manifest(*state, small, 1, NEEDS_CRT("9.0.1.1"));
+    assert_string_equal(world_findings(*state, world_run(*state, "check C:\\app")),
+                        "error assembly-missing Microsoft.VC90.CRT; error dll-missing other.dll; "
+                        "error assembly-missing Microsoft.VC90.CRT");
+}
+
+static void new_common_controls_take_a_manifest_not_a_newer_windows(void **state) {
+    world_dll(*state, SYSTEM32 "\\comctl32.dll", "");
+    world_dll(*state, "C:\\app\\a.dll", "comctl32.dll:TaskDialogIndirect");
+    world_dll(*state, APP, "a.dll");
+    world_manifest(*state, world_dll(*state, "C:\\app\\good.exe", "a.dll"), 1,
+                   NEEDS("name='Microsoft.Windows.Common-Controls' publicKeyToken='6595b64144ccf1df'"));
+    assert_int_equal(world_run(*state, "check C:\\app\\a.dll")->status, 0);
+    assert_int_equal(world_run(*state, "check C:\\app\\good.exe")->status, 0);
+    const Report *report = world_run(*state, "check " APP);
+    assert_string_equal(world_findings(*state, report), "error symbol-missing comctl32.dll");
+    assert_non_null(strstr(report->headline, "manifest"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_store_gives_the_newest_build),
@@ -96,6 +143,11 @@ int main(void) {
         WORLD_TEST(an_external_manifest_and_a_private_path_count),
         WORLD_TEST(only_manifest_2_governs_a_dll),
         WORLD_TEST(manifests_read_as_people_save_them),
+        WORLD_TEST(a_staged_build_in_the_store_is_passed_over),
+        WORLD_TEST(a_dll_is_an_assembly_by_either_of_its_manifests),
+        WORLD_TEST(what_clickonce_installs_is_not_the_loaders_business),
+        WORLD_TEST(a_missing_assembly_stands_for_its_dlls_once_for_each_processor),
+        WORLD_TEST(new_common_controls_take_a_manifest_not_a_newer_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

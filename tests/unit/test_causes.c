@@ -1,9 +1,6 @@
 // Which finding each kind of fault gives.
 #include "support/loads.h"
 
-#define assert_findings(line, expected)                                                                      \
-    assert_string_equal(world_findings(*state, world_run(*state, line)), expected)
-
 static void a_healthy_program_has_no_findings(void **state) {
     world_dll(*state, APP, "kernel32.dll a.dll");
     world_dll(*state, "C:\\app\\a.dll", "");
@@ -157,6 +154,44 @@ static void a_copy_with_a_narrow_search_may_rely_on_its_importers_dlls(void **st
     assert_int_equal(world_run(*state, "check " APP)->findings.items[1]->copies.items[0].fitness, COPY_WORKS);
 }
 
+static void no_copy_stands_in_for_a_known_dll_that_is_already_loaded(void **state) {
+    world_dll(*state, APP, "user32.dll");
+    world_dll(*state, SYSTEM32 "\\user32.dll", "");
+    world_dll(*state, "D:\\plug\\p.dll", "user32.dll:g");
+    world_image(*state, "D:\\plug\\user32.dll", "", "f g");
+    assert_findings("check D:\\plug\\p.dll --host=" APP, "error os-lacks-feature user32.dll");
+}
+
+static void a_wrong_copy_is_blamed_for_a_fault_far_below_it(void **state) {
+    world_variable(*state, "PATH", "D:\\old;D:\\new");
+    world_dll(*state, APP, "a.dll");
+    world_dll(*state, "D:\\old\\a.dll", "b.dll");
+    world_dll(*state, "D:\\old\\b.dll", "gone.dll");
+    world_dll(*state, "D:\\new\\a.dll", "");
+    assert_findings("check " APP, "error dll-shadowed a.dll");
+}
+
+static void optional_api_sets_are_no_fault_where_windows_expects_none(void **state) {
+    world_dll(*state, APP, "winmm.dll ~ext-ms-win-none-l1-1-0.dll");
+    world_dll(*state, SYSTEM32 "\\winmm.dll", "ext-ms-win-other-l1-1-0.dll");
+    world_dll(*state, "C:\\app\\needy.exe", "ext-ms-win-none-l1-1-0.dll");
+    assert_findings("check " APP, "");
+    assert_int_not_equal(world_run(*state, "check C:\\app\\needy.exe")->status, 0);
+}
+
+static void search_reaches_down_from_a_drives_root(void **state) {
+    world_dll(*state, APP, "a.dll");
+    world_dll(*state, "D:\\1\\2\\3\\a.dll", "");
+    assert_findings("check " APP " --search=D:\\", "error dll-not-on-search-path a.dll");
+}
+
+static void a_host_that_would_not_start_is_mentioned(void **state) {
+    world_dll(*state, APP, "gone.dll");
+    world_dll(*state, "D:\\plug\\p.dll", "");
+    StrList said = world_run(*state, "check D:\\plug\\p.dll --host=" APP)->assumptions;
+    assert_non_null(strstr(said.items[said.count - 1], "would not start"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_healthy_program_has_no_findings),
@@ -172,6 +207,11 @@ int main(void) {
         WORLD_TEST(a_folder_gives_one_finding_for_one_cause),
         WORLD_TEST(an_observation_overrules_the_model_except_for_wines_symbols),
         WORLD_TEST(a_copy_with_a_narrow_search_may_rely_on_its_importers_dlls),
+        WORLD_TEST(no_copy_stands_in_for_a_known_dll_that_is_already_loaded),
+        WORLD_TEST(a_wrong_copy_is_blamed_for_a_fault_far_below_it),
+        WORLD_TEST(optional_api_sets_are_no_fault_where_windows_expects_none),
+        WORLD_TEST(search_reaches_down_from_a_drives_root),
+        WORLD_TEST(a_host_that_would_not_start_is_mentioned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

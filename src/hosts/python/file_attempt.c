@@ -180,8 +180,10 @@ static Follower *package_follower(Hosts *hosts, const Python *python, const char
 
 bool python_can_do_without(Hosts *hosts, const Python *python, const char *path) {
     const char *package = NULL;
+    // The standard library's programs are templates, such as the wininst-7.1.exe of distutils.
     if (!str_find_nocase(path, "site-packages"))
-        return false;
+        return str_ends_with_nocase(path, ".exe") && python->base_prefix &&
+               path_within(path, path_join(hosts->arena, python->base_prefix, "Lib"));
     Follower *follower = package_follower(hosts, python, path, &package);
     if (follower)
         follower_import(follower, package, false);

@@ -12,3 +12,6 @@ const Load *load_with(World *world, const Process *process, const char *name, ui
 const Load *start_app(World *world);
 // The path that the first dependency of this name resolved to, or its outcome's id.
 const char *winner(const Load *load, const char *name);
+
+#define assert_findings(line, expected)                                                                      \
+    assert_string_equal(world_findings(*state, world_run(*state, line)), expected)

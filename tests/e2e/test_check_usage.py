@@ -1,0 +1,46 @@
+"""Targets and outputs as people really type them, and folders as software really ships."""
+
+import pytest
+
+from support.pe import Dll, Exe
+from support.pythons import install_python
+from support.runner import Dllwhy
+from support.software import JAVA, conda
+
+
+def test_the_report_never_overwrites_an_input(scratch, dllwhy):
+    scratch.fill({"a.dll": Dll(), "b.dll": Dll(), "error.log": "DLL load failed"})
+    for command, victim in (("check", "a.dll"), ("check", "b.dll"), ("explain", "error.log")):
+        before = (scratch / victim).host.read_bytes()
+        source = scratch / ("a.dll" if command == "check" else victim)
+        result = dllwhy(command, source, "-o", (scratch / victim).host)
+        assert result.status == 2
+        assert "would overwrite" in result.stderr
+        assert (scratch / victim).host.read_bytes() == before
+
+
+def test_wildcards_need_no_shell(scratch, dllwhy):
+    scratch.fill({"_a.cp312.dll": Dll(imports=["gone.dll"]), "b.dll": Dll(imports=["other.dll"])})
+    assert dllwhy("check", "--json", f"{scratch}\\_a*.dll").errors == [("dll-missing", "gone.dll")]
+
+
+def test_a_folder_that_swallowed_its_closing_quote_is_understood(wine, scratch):
+    scratch.fill({"my app/a.exe": Exe()})
+    assert Dllwhy(wine, windows=True)("check", f'{scratch}\\my app"').status == 0
+
+
+def test_a_path_from_the_roots_top_may_use_forward_slashes(root):
+    (root.c / "some-app").fill({"a.exe": Exe()})
+    assert Dllwhy(root)("check", "/some-app/a.exe").status == 0
+
+
+def test_a_template_in_the_standard_library_is_only_a_warning(scratch, dllwhy):
+    python = install_python(scratch / "python")
+    python.prefix.fill({"Lib/distutils/command/wininst.exe": Exe(imports=["ancient.dll"])})
+    result = dllwhy("check", "--json", python.prefix)
+    assert (result.status, result.finding("dll-missing", "ancient.dll")["severity"]) == (0, "warning")
+
+
+@pytest.mark.slow
+def test_a_whole_jdk_loads():
+    assert Dllwhy()("check", conda(JAVA)).status == 0
