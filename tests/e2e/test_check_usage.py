@@ -12,7 +12,7 @@ def test_the_report_never_overwrites_an_input(scratch, dllwhy):
     scratch.fill({"a.dll": Dll(), "b.dll": Dll(), "error.log": "DLL load failed"})
     for command, victim in (("check", "a.dll"), ("check", "b.dll"), ("explain", "error.log")):
         before = (scratch / victim).host.read_bytes()
-        source = scratch / ("a.dll" if command == "check" else victim)
+        source = scratch / "a.dll" if command == "check" else (scratch / victim).host
         result = dllwhy(command, source, "-o", (scratch / victim).host)
         assert result.status == 2
         assert "would overwrite" in result.stderr
