@@ -1,5 +1,5 @@
 // The verdict and the findings.
-import { appendInLots, byId, copyable, element, fact, link, pill } from "./dom.js";
+import { appendInLots, byId, copyable, count, element, fact, link, pill } from "./dom.js";
 
 const TONES = { bad: "fails error problem", warn: "unknown warning", good: "loads ok" };
 export const toneOf = (word) =>
@@ -71,5 +71,12 @@ function findingView(finding, explanation, reveal) {
 
 export function showFindings(report, reveal) {
   const view = (finding) => findingView(finding, report.explanations[finding.code], reveal);
-  appendInLots(byId("findings"), report.findings, 10, view);
+  const notes = report.findings.filter((finding) => finding.severity === "note");
+  const faults = report.findings.filter((finding) => finding.severity !== "note");
+  appendInLots(byId("findings"), faults, 10, view);
+  if (notes.length === 0) return;
+  const summary = element("summary.faint", null, count(notes.length, "note"));
+  byId("findings").append(
+    appendInLots(element("details.notes", { open: faults.length === 0 }, summary), notes, 10, view),
+  );
 }

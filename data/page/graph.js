@@ -41,14 +41,12 @@ export class Graph {
     }
   }
 
-  /** Gives each box a column and a row. A box shares its row with its first child. */
-  layOut() {
+  /** The boxes, each before those below it, with their columns. */
+  collectBoxes() {
     const boxes = [];
     const pending = [{ module: this.model.top, column: -1 }];
-    let row = 0;
     while (pending.length > 0) {
       const box = pending.pop();
-      box.row = row;
       if (box.column >= 0) boxes.push(box);
       const children = box.module ? this.childrenOf(box.module) : [];
       const below = { parent: box, column: box.column + 1 };
@@ -57,10 +55,26 @@ export class Graph {
         .filter((child) => this.shown.has(child))
         .map((module) => ({ ...below, module }));
       if (hidden.length > 0) box.children.push({ ...below, hidden });
-      if (box.children.length === 0) row++;
       pending.push(...[...box.children].reverse());
     }
-    return { boxes, rows: row };
+    return boxes;
+  }
+
+  /** A box shares its row with its first child: the highest that is free for that whole line. */
+  layOut() {
+    const boxes = this.collectBoxes();
+    const firstFree = [];
+    for (const box of boxes) {
+      if (box.row !== undefined) continue;
+      const line = [];
+      for (let next = box; next; next = next.children[0]) line.push(next);
+      const row = Math.max(...line.map((member) => firstFree[member.column] ?? 0));
+      for (const member of line) {
+        member.row = row;
+        firstFree[member.column] = row + 1;
+      }
+    }
+    return { boxes, rows: Math.max(...firstFree) };
   }
 
   labelsOf(box) {

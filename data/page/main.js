@@ -60,7 +60,10 @@ function startModules(data) {
     graph.reset();
     select(graph.selected);
   });
-  select(faults.find((module) => module.tone === "bad") ?? faults[0] ?? modules[0]);
+  const blamed = data.findings
+    .map((finding) => modules[finding.chain.at(-1)])
+    .find((module) => module?.fault);
+  select(blamed ?? faults[0] ?? modules[0]);
   return (id) => {
     select(modules[id]);
     byId("tree").focus();

@@ -188,7 +188,7 @@ bool case_diagnose_files(Diagnosis *diagnosis, Case *failure) {
     if (load_error(load))
         failure->remark = str_format(
             arena, "%s would fail on this machine in another way, which \"dllwhy check\" shows", name);
-    else if (terms_satisfy(&failure->terms, "error=126|127|182|193|14001") &&
+    else if (terms_satisfy(&failure->terms, "kind=!stub error=126|127|182|193|14001") &&
              !failure->sighting.fields[FIELD_PROGRAM] && failure->origin == ORIGIN_HERE)
         terms_set(&failure->terms, "kind", "repaired");
     else

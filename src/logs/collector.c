@@ -175,10 +175,12 @@ static void add_reason(Collector *collector, const Pattern *pattern, const Match
         open->wants_reason = false;
         return;
     }
+    if (pattern->role != ROLE_HINT || pattern->error) {
+        collector->loose_error = error;
+        collector->loose_position = position;
+    }
     if (pattern->role == ROLE_HINT)
         return;
-    collector->loose_error = error;
-    collector->loose_position = position;
     bool repeats = is_next_to_open && open->error == error &&
                    (!is_open_bare(collector) || position.line == open->position.line);
     const LogError *known = log_errors_find(collector->errors, error);

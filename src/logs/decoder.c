@@ -94,6 +94,10 @@ static void undo_json_escape(Decoder *decoder, char byte) {
 static void add_text_byte(Decoder *decoder, uint8_t byte) {
     if (!byte || skip_escape(decoder, byte))
         return;
+    if (byte == 0xA0 && decoder->column && decoder->text[decoder->length - 1] == '\xC2') {
+        take_back(decoder, 1); // A no-break space, from a web page.
+        byte = ' ';
+    }
     if (byte == '\r' || byte == '\n') {
         if (!decoder->after_return)
             put(decoder, '\n');

@@ -31,14 +31,6 @@ size_t window_quote_size_before(const char *start, const char *end) {
     return 0;
 }
 
-static size_t ignored_size(const char *text) {
-    if (*text == ' ' || *text == '\n')
-        return 1;
-    if (text[0] == '\xC2' && text[1] == '\xA0') // A no-break space, from a web page.
-        return 2;
-    return window_quote_size(text);
-}
-
 void window_pack(Window *window) {
     const char *text = window->text;
     size_t count = 0;
@@ -47,7 +39,7 @@ void window_pack(Window *window) {
         if (is_word_character(character)) {
             character = (char)(character >= 'A' && character <= 'Z' ? character | 0x20 : character);
         } else {
-            size_t ignored = ignored_size(text + at);
+            size_t ignored = character == ' ' || character == '\n' ? 1 : window_quote_size(text + at);
             if (ignored) {
                 at += ignored - 1;
                 continue;

@@ -188,3 +188,11 @@ def test_a_path_on_a_network_share_is_never_looked_up(fresh_wine):
         assert explain(dllwhy, rf'"{start}\app.exe" exited with code 0xc0000135').errors == [
             ("dll-missing", "app.exe")
         ]
+
+
+def test_wines_full_log_of_a_healthy_python_gives_no_failure(wine, scratch):
+    python = install_python(scratch / "Python")
+    run = wine.run(python.exe, "-c", "import ssl, sqlite3, ctypes", env={"WINEDEBUG": "+module,+loaddll"})
+    assert (run.status, "No implementation for" in run.stderr) == (0, True)
+    for dllwhy in (Dllwhy(wine), Dllwhy()):
+        assert explain(dllwhy, run.stderr).errors == []

@@ -44,6 +44,7 @@ FORMS = {
     "colours": lambda text: re.sub(r"(\w{4})", "\x1b[1;31m\\1\x1b[0m", text),
     "stamps": lambda text: re.sub(r"(?m)^", "2026-03-01T10:20:30.1234567Z ", text),
     "quoted-mail": lambda text: re.sub(r"(?m)^", "> ", text),
+    "from-a-web-page": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     "one-line": lambda text: " ".join(text.splitlines()),
     "json": lambda text: json.dumps({"log": text}),
     "cut-at-80-columns": lambda text: re.sub(r"(.{80})", "\\1\n", text),
@@ -72,9 +73,9 @@ def test_a_log_reads_the_same_however_it_was_saved(form):
 @pytest.mark.parametrize(
     ("sentence", "encoding", "code"),
     [
-        ("Belirtilen modül bulunamadı.", "cp1254", "dll-missing"),  # noqa: RUF001
+        ("Belirtilen modül bulunamadı.", "cp1254", "dll-missing"),
         ("La procédure spécifiée est introuvable.", "cp850", "symbol-missing"),
-        ("Не найден указанный модуль.", "cp866", "dll-missing"),  # noqa: RUF001
+        ("Не найден указанный модуль.", "cp866", "dll-missing"),
         ("找不到指定的程序。", "gbk", "symbol-missing"),
         ("指定されたモジュールが見つかりません。", "cp932", "dll-missing"),
         ("지정된 모듈을 찾을 수 없습니다.", "utf-16", "dll-missing"),
@@ -132,7 +133,8 @@ def test_a_chain_of_lines_is_one_finding():
 
 def test_a_dll_that_a_program_only_tried_is_no_failure():
     result = explain(
-        f'{logs.SNAP}LdrpProcessWork - ERROR: Unable to load DLL: "x.dll", Parent Module: "(null)", Status: 0xc0000135'
+        f'{logs.SNAP}LdrpProcessWork - ERROR: Unable to load DLL: "x.dll", Parent Module: "(null)", '
+        "Status: 0xc0000135"
     )
     assert (result.status, result.causes("warning")) == (3, [("load-failed", "x.dll")])
 

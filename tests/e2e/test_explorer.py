@@ -9,7 +9,7 @@ from support.compilers import mingw
 from support.process import TIMEOUT
 from support.runner import Dllwhy
 
-# Starts the rest of its command line in a console of its own (here without a window), as Explorer does, and waits for it.
+# Starts the rest of its command line in a console of its own (here without a window), as Explorer does.
 STARTER = r"""
 #include <windows.h>
 int main(void) {

@@ -21,7 +21,7 @@ def failed_import(frame: object, module: str, sentence: str = NOT_FOUND) -> str:
     return traceback((frame, f"from .{module} import f"), error=error)
 
 
-def bad_dll_folder(folder: str, sentence: str = "Sistem belirtilen dosyayı bulamıyor") -> str:  # noqa: RUF001
+def bad_dll_folder(folder: str, sentence: str = "Sistem belirtilen dosyayı bulamıyor") -> str:
     return traceback(
         (rf"{SITE}\pycuda\driver.py", 'os.add_dll_directory(join(cuda_path, "bin"))'),
         (r"D:\My Apps\Python38\lib\os.py", "cookie = nt._add_dll_directory(path)"),
@@ -100,7 +100,8 @@ MESSAGES = {
     ),
     "cpython-no-module": Message("ModuleNotFoundError: No module named 'dpnp'", "module-not-found", "dpnp"),
     "ctypes": Message(
-        r"FileNotFoundError: Could not find module 'C:\e\llama.dll' (or one of its dependencies). Try using the full path",
+        r"FileNotFoundError: Could not find module 'C:\e\llama.dll' (or one of its dependencies). Try "
+        r"using the full path",
         "dll-missing",
         "llama.dll",
     ),
@@ -109,7 +110,8 @@ MESSAGES = {
     ),
     "ctypes-function": Message("AttributeError: function 'solve' not found", "symbol-missing", "solve"),
     "torch": Message(
-        rf'OSError: [WinError 126] {NOT_FOUND} Error loading "{SITE}\torch\lib\fbgemm.dll" or one of its dependencies.',
+        rf'OSError: [WinError 126] {NOT_FOUND} Error loading "{SITE}\torch\lib\fbgemm.dll" or one of '
+        r"its dependencies.",
         "dll-missing",
         "fbgemm.dll",
     ),
@@ -126,7 +128,8 @@ MESSAGES = {
         "cudart64_110.dll",
     ),
     "tensorflow-check": Message(
-        "ImportError: Could not find the DLL(s) 'msvcp140_1.dll'. TensorFlow requires that these DLLs be installed",
+        "ImportError: Could not find the DLL(s) 'msvcp140_1.dll'. TensorFlow requires that these "
+        "DLLs be installed",
         "dll-missing",
         "msvcp140_1.dll",
     ),
@@ -137,7 +140,8 @@ MESSAGES = {
         "onnxruntime_providers_cuda.dll",
     ),
     "onnxruntime-dependency": Message(
-        r'FAIL : Error loading "C:\a\onnxruntime_providers_cuda.dll" which depends on "cublasLt64_12.dll" which is '
+        r'FAIL : Error loading "C:\a\onnxruntime_providers_cuda.dll" which depends on '
+        r'"cublasLt64_12.dll" which is '
         f'missing. (Error 126: "{NOT_FOUND}")',
         "dll-missing",
         "cublasLt64_12.dll",
@@ -148,7 +152,8 @@ MESSAGES = {
         "zlibwapi.dll",
     ),
     "cudnn-number": Message(
-        "Could not load library cudnn_cnn_infer64_8.dll. Error code 193\nPlease make sure it is in your library path!",
+        "Could not load library cudnn_cnn_infer64_8.dll. Error code 193\nPlease make sure it is in "
+        "your library path!",
         "bad-image",
         "cudnn_cnn_infer64_8.dll",
     ),
@@ -178,12 +183,14 @@ MESSAGES = {
         "lwjgl.dll",
     ),
     "java-sentence": Message(
-        r"java.lang.UnsatisfiedLinkError: C:\a\jni.dll: A dynamic link library (DLL) initialization routine failed",
+        r"java.lang.UnsatisfiedLinkError: C:\a\jni.dll: A dynamic link library (DLL) initialization "
+        r"routine failed",
         "init-failed",
         "jni.dll",
     ),
     "cargo": Message(
-        "error: process didn't exit successfully: `target\\debug\\game.exe` (exit code: 0xc0000139, STATUS_ENTRYPOINT_NOT_FOUND)",
+        "error: process didn't exit successfully: `target\\debug\\game.exe` (exit code: 0xc0000139, "
+        "STATUS_ENTRYPOINT_NOT_FOUND)",
         "symbol-missing",
         "game.exe",
     ),
@@ -194,19 +201,23 @@ MESSAGES = {
         "DLL",
     ),
     "rustc": Message(
-        rf"error: couldn't load codegen backend F:\t\rustc_codegen_nvvm.dll: LoadLibraryExW failed: {NOT_FOUND} (os error 126)",
+        r"error: couldn't load codegen backend F:\t\rustc_codegen_nvvm.dll: LoadLibraryExW failed: "
+        rf"{NOT_FOUND} (os error 126)",
         "dll-missing",
         "rustc_codegen_nvvm.dll",
     ),
     "llvm-config": Message(LLVM_CONFIG, "llvm-no-shared-library", "LLVM_LINK_SHARED"),
     "clang-sys": Message(
-        "Unable to find libclang: \"couldn't find any valid shared libraries matching: ['clang.dll', 'libclang.dll'], set "
-        'the `LIBCLANG_PATH` environment variable to a path where one of these files can be found (invalid: [])"',
+        "Unable to find libclang: \"couldn't find any valid shared libraries matching: ['clang.dll', "
+        "'libclang.dll'], set "
+        "the `LIBCLANG_PATH` environment variable to a path where one of these files can be found "
+        '(invalid: [])"',
         "toolkit-missing",
         "libclang.dll",
     ),
     "clang-sys-bitness": Message(
-        "Unable to find libclang: \"couldn't find any valid shared libraries matching: ['clang.dll', 'libclang.dll'], set "
+        "Unable to find libclang: \"couldn't find any valid shared libraries matching: ['clang.dll', "
+        "'libclang.dll'], set "
         "the `LIBCLANG_PATH` environment variable to a path where one of these files can be found "
         r'(invalid: [(C:\\Program Files\\LLVM\\bin\\libclang.dll: invalid DLL (64-bit))])"',
         "wrong-architecture",
@@ -214,14 +225,16 @@ MESSAGES = {
     ),
     "nvcc-cl": Message(NO_CL, "toolkit-missing", "cl.exe"),
     "nvcc-msvc": Message(
-        "host_config.h(153): fatal error C1189: #error:  -- unsupported Microsoft Visual Studio version! Only the versions",
+        "host_config.h(153): fatal error C1189: #error:  -- unsupported Microsoft Visual Studio "
+        "version! Only the versions",
         "host-compiler-unsupported",
         "cl.exe",
     ),
     "cuda-header": Message(CUDA_HEADER, "toolkit-missing", "cuda.h"),
     "cuda-path": Message(bad_dll_folder(rf"{CUDA}\bin\bin"), "env-var-invalid", "CUDA_PATH"),
     "dialog": Message(
-        "game.exe - System Error\n---------------------------\nThe code execution cannot proceed because VCRUNTIME140_1.dll "
+        "game.exe - System Error\n---------------------------\nThe code execution cannot proceed "
+        "because VCRUNTIME140_1.dll "
         "was not found. Reinstalling the program may fix this problem.",
         "dll-missing",
         "VCRUNTIME140_1.dll",
@@ -236,12 +249,13 @@ MESSAGES = {
         "dll-missing",
         "zlib1.dll",
     ),
-    "dialog-chinese": Message("由于找不到 zlib1.dll，无法继续执行代码。", "dll-missing", "zlib1.dll"),  # noqa: RUF001
+    "dialog-chinese": Message("由于找不到 zlib1.dll，无法继续执行代码。", "dll-missing", "zlib1.dll"),
     "dialog-japanese": Message(
         "「zlib1.dll が見つからないため、コードの実行を続行できません」", "dll-missing", "zlib1.dll"
     ),
     "dialog-entry-point": Message(
-        r"The procedure entry point ?f@c10@@YAXXZ could not be located in the dynamic link library C:\a b\_C.pyd.",
+        r"The procedure entry point ?f@c10@@YAXXZ could not be located in the dynamic link library "
+        r"C:\a b\_C.pyd.",
         "symbol-missing",
         "_C.pyd",
     ),
@@ -251,7 +265,8 @@ MESSAGES = {
         "LIBEAY32.dll",
     ),
     "dialog-bad-image": Message(
-        r"C:\a\b.dll is either not designed to run on Windows or it contains an error. Error status 0xc000012f.",
+        r"C:\a\b.dll is either not designed to run on Windows or it contains an error. Error status "
+        r"0xc000012f.",
         "bad-image",
         "b.dll",
     ),
@@ -259,7 +274,8 @@ MESSAGES = {
         "The application was unable to start correctly (0xc000007b). Click OK", "bad-image", "DLL"
     ),
     "dotnet": Message(
-        f"System.DllNotFoundException: Unable to load DLL 'e_sqlite3' or one of its dependencies: {NOT_FOUND} (0x8007007E)",
+        "System.DllNotFoundException: Unable to load DLL 'e_sqlite3' or one of its dependencies: "
+        f"{NOT_FOUND} (0x8007007E)",
         "dll-missing",
         "e_sqlite3",
     ),
@@ -279,14 +295,16 @@ MESSAGES = {
         "b.dll",
     ),
     "snaps": Message(
-        rf'{SNAP}LdrpProcessWork - ERROR: Unable to load DLL: "b.dll", Parent Module: "C:\w\app.exe", Status: 0xc0000135'
+        rf'{SNAP}LdrpProcessWork - ERROR: Unable to load DLL: "b.dll", Parent Module: "C:\w\app.exe", '
+        r"Status: 0xc0000135"
         "\n"
         f"{SNAP}_LdrpInitialize - ERROR: Process initialization failed with status 0xc0000135\n",
         "dll-missing",
         "b.dll",
     ),
     "snaps-export": Message(
-        rf'{SNAP}LdrpReportError - ERROR: Locating export "g" for DLL "C:\w\app.exe" failed with status: 0xc0000139.',
+        rf'{SNAP}LdrpReportError - ERROR: Locating export "g" for DLL "C:\w\app.exe" failed with '
+        r"status: 0xc0000139.",
         "symbol-missing",
         "app.exe",
     ),

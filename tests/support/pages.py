@@ -1,4 +1,4 @@
-"""Installations whose reports fill the page, for its tests, its benchmark and the README's picture."""
+"""Installations whose reports fill the page, for its tests and its benchmark."""
 
 from .pe import Dll, Exe
 from .roots import Place

@@ -132,6 +132,7 @@ static void a_reason_goes_with_its_own_message(void **state) {
          "cifi\xE9 est introuvable.",
          "load 126 a"},
         {"DLL load failed while importing a: Belirtilen mod\xC3\x83\xC2\xBCl bulunamad?", "load 126 a"},
+        {"Error: Module not found.\nC:\\a.node\n at Object..node (node:x)", "load 126 C:\\a.node"},
         {"[WinError 5] Access is denied: 'C:\\x'", ""},
         {"[WinError 2] The system cannot find the file specified: 'C:\\data.txt'", ""},
     };
