@@ -15,9 +15,9 @@ static void explain_by_card(const Survey *survey, Backend *backend) {
     const Finding *fault = cards_find_fault(survey, backend->vendor, backend->name, is_absent);
     if (fault && card)
         backend->explanation =
-            str_format(survey->arena, "%s. %s", fault->message, fault->fixes.items[0].summary);
+            str_format(survey->arena, "Why: %s. %s", fault->message, fault->fixes.items[0].summary);
     else if (fault)
-        backend->explanation = str_format(survey->arena, "%s.", fault->message);
+        backend->explanation = str_format(survey->arena, "Why: %s.", fault->message);
 }
 
 static void conclude_listing(Job *job, const Backends *backends) {

@@ -15,7 +15,7 @@ static Finding *no_card(const Survey *survey, const Adapters *adapters, const ch
     bool is_hidden = has_only_placeholder(adapters);
     Finding *finding =
         finding_create(arena, "gpu-absent", SEVERITY_ERROR, dll,
-                       str_format(arena, "This machine has no %s card%s, and no toolkit will help", maker,
+                       str_format(arena, "this machine has no %s card%s, and no toolkit will help", maker,
                                   is_hidden ? " that Wine can see" : ""));
     finding_add_evidence(arena, finding, "because",
                          str_format(arena, "%s comes only with the driver of an %s card", dll, maker));
@@ -43,13 +43,13 @@ static Finding *no_driver(const Survey *survey, const Adapters *adapters, const 
     const char *cure = str_format(arena, "Install the card's driver from %s, then restart Windows.",
                                   *place ? place : "its maker");
     const char *message =
-        str_format(arena, "The %s card has no driver, and %s comes with the driver", maker, dll);
+        str_format(arena, "the %s card has no driver, and %s comes with the driver", maker, dll);
     if (card->driver == DRIVER_TROUBLED) {
-        message = str_format(arena, "The %s card %s (code %u in Device Manager)", maker,
+        message = str_format(arena, "the %s card %s (code %u in Device Manager)", maker,
                              device_problem_fact(machine, card->problem, "meaning"), card->problem);
         cure = device_problem_fact(machine, card->problem, "cure");
     } else if (card->driver == DRIVER_WORKING) {
-        message = str_format(arena, "The %s card's driver is incomplete: it lacks %s", maker, dll);
+        message = str_format(arena, "the %s card's driver is incomplete: it lacks %s", maker, dll);
     } else if (card->driver == DRIVER_UNKNOWN) {
         message = str_format(arena, "Wine sees the %s card, but has no driver that supplies %s", maker, dll);
         cure = "Run the software on Windows, or its Linux build on this computer.";

@@ -134,29 +134,42 @@ Checkup *checkup_run(const Survey *survey, const char *topic) {
     return runner.checkup;
 }
 
-static bool has_step(const Checkup *checkup, const Fix *fix) {
+static void add_step(Arena *arena, Checkup *checkup, const Finding *finding) {
+    Fix fix = finding->fixes.items[0];
     EACH (step, checkup->steps)
-        if (str_equal(step->summary, fix->summary) && str_equal(step->command, fix->command))
-            return true;
-    return false;
+        if (fix.command ? str_equal(step->command, fix.command) : str_equal(step->summary, fix.summary))
+            return;
+    // The words of a proved cure tell how it was proved, not what it is for.
+    if (finding->dependency && fix.verified != VERIFIED_NO)
+        fix.summary = str_format(arena, "Give the load its %s. %s", finding->subject, fix.summary);
+    PUSH(arena, checkup->steps, fix);
+}
+
+// The finding that speaks for the paragraph in which this one stands.
+static const Finding *leader_of(Arena *arena, Findings findings, const Finding *finding) {
+    const char *key = finding_group_key(arena, finding);
+    EACH (other, findings)
+        if (key && str_equal(key, finding_group_key(arena, *other)))
+            return *other;
+    return finding;
 }
 
 void checkup_finish(Arena *arena, Checkup *checkup, Findings findings) {
     EACH (line, checkup->lines) {
         if (!line->finding || (line->finding->severity == SEVERITY_NOTE && line->detail))
             continue;
-        line->detail = line->finding->message;
+        line->detail = leader_of(arena, findings, line->finding)->message;
         if (line->finding->severity != SEVERITY_NOTE)
             line->status = line->finding->severity == SEVERITY_ERROR ? CHECK_PROBLEM : CHECK_WARNING;
     }
-    EACH (entry, findings) {
-        const Finding *finding = *entry;
-        if (finding->severity != SEVERITY_NOTE && finding->fixes.count &&
-            !has_step(checkup, finding->fixes.items))
-            PUSH(arena, checkup->steps, finding->fixes.items[0]);
-        // Without the card that a topic needs, nothing after it is worth doing.
-        if (checkup->topic && finding->severity == SEVERITY_ERROR && str_equal(finding->code, "gpu-absent"))
+    for (size_t i = 0; i < findings.count; i++) {
+        const Finding *finding = findings.items[i];
+        if (finding->severity != SEVERITY_NOTE && finding->fixes.count)
+            add_step(arena, checkup, finding);
+        if (checkup->topic && finding->severity == SEVERITY_ERROR && str_equal(finding->code, "gpu-absent")) {
+            checkup->moot_findings = findings.count - i - 1;
             break;
+        }
     }
 }
 

@@ -17,7 +17,8 @@ typedef struct Checkup {
     const char *topic; // NULL when none was named.
     const char *title; // Such as "PyCUDA"; NULL with the topic.
     LIST(CheckLine) lines;
-    LIST(Fix) steps; // What is left to do, in order.
+    LIST(Fix) steps;      // What is left to do, in order.
+    size_t moot_findings; // How many of the last findings are not worth mending, for want of the card.
 } Checkup;
 
 // The topic with this name or alias, in any letter case; or NULL.

@@ -27,7 +27,7 @@ void hip_check_runtime(Diagnosis *diagnosis, const Attempt *attempt, const Modul
         finding->code = "dll-shadowed";
         finding->severity = SEVERITY_WARNING;
         finding->message = str_format(
-            arena, "The display driver's %s is loaded in place of the HIP SDK's, which is another build",
+            arena, "the display driver's %s is loaded in place of the HIP SDK's, which is another build",
             name);
         PUSH(arena, finding->copies, (Copy){.path = path, .is_on_path = true});
         finding_add_evidence(arena, finding, "loaded", describe(arena, runtime->path, runtime->image));

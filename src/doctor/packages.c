@@ -23,7 +23,7 @@ Finding *packages_note_harmless_warning(const Survey *survey, const char *name) 
         return finding;
     finding = diagnosis_add(
         survey->diagnosis, "harmless-warning", SEVERITY_NOTE, variable,
-        str_format(arena, "The warning \"%s\" is harmless here", table_field(table, row, "warning")));
+        str_format(arena, "the warning \"%s\" is harmless here", table_field(table, row, "warning")));
     finding_add_evidence(arena, finding, "because",
                          str_format(arena,
                                     "%s up to %s prints it whenever %s is unset, even after finding %s", name,
@@ -56,7 +56,7 @@ void packages_blame_cpu_only_torch(const Survey *survey, Finding *finding, const
     const Package *torch = python_package(survey->diagnosis->hosts, survey->python, "torch");
 
     finding->message =
-        str_format(arena, "The installed torch is the CPU-only build, and %s needs a CUDA build", user);
+        str_format(arena, "the installed torch is the CPU-only build, and %s needs a CUDA build", user);
     finding->evidence.count = finding->fixes.count = finding->copies.count = 0;
     finding->is_root_cause = true;
     finding->group = "CPU-only torch";

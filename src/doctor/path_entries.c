@@ -67,7 +67,7 @@ static Finding *report_entry(const Survey *survey, const Entry *entry, Severity 
     const char *flaws = entry->flaws.count ? str_enumerate(arena, entry->flaws, entry->flaws.count)
                                            : "names a folder that does not exist";
     Finding *finding = finding_for(survey, "env-var-invalid", severity, entry,
-                                   str_format(arena, "An entry of PATH %s", flaws));
+                                   str_format(arena, "an entry of PATH %s", flaws));
     if (finding->fixes.count)
         return finding;
     VariablePlaces places = variable_places(survey, "PATH");

@@ -5,6 +5,9 @@
 #include "hosts/python/packages.h"
 #include "knowledge/toolkits.h"
 
+// A Linux toolkit has the same folders and headers.
+#define WINDOWS_FILES "bin\\*.exe|bin\\*.dll|bin\\x64\\*.dll|lib\\x64\\*.lib"
+
 const char *toolkit_fact(Machine *machine, const char *id, const char *column) {
     const Table *table = machine_table(machine, "doctor/toolkits.tsv");
     return table_field(table, rows_find(table->rows, id), column);
@@ -57,7 +60,7 @@ static void add_named(Collection *collection) {
         const char *path = value ? survey_resolve(survey, value) : NULL;
         const char *root = !path || str_equal(rule.kind, "root") ? path : root_above_bin(survey->arena, path);
         // conda names its prefix, whose packages are listed as such.
-        if (root && survey_find_below(survey, root, "bin|include") &&
+        if (root && survey_find_below(survey, root, WINDOWS_FILES) &&
             !survey_find_below(survey, root, "conda-meta"))
             add_root(collection, root, *name);
     }

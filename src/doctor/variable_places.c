@@ -7,6 +7,10 @@
 // setx cuts a longer value off.
 enum { SETX_LIMIT = 1024 };
 
+bool variable_is_unix_hosts(const Survey *survey, const char *value) {
+    return survey->machine->profile.is_wine && str_after(value, "/") && !str_matches(value, "/?/*");
+}
+
 VariablePlaces variable_places(const Survey *survey, const char *name) {
     Machine *machine = survey->machine;
     VariablePlaces places = {
@@ -15,6 +19,8 @@ VariablePlaces variable_places(const Survey *survey, const char *name) {
         .user = machine_registry_text(machine, USER_ENVIRONMENT_KEY, name),
         .machine = machine_registry_text(machine, SYSTEM_ENVIRONMENT_KEY, name),
     };
+    if (places.process && variable_is_unix_hosts(survey, places.process))
+        places.process = NULL;
     if (places.user || places.machine) {
         Environment others = environment_with(survey->arena, machine->profile.environment, name, NULL);
         places.saved = environment_get(machine_saved_environment(machine, others), name);

@@ -16,6 +16,8 @@ typedef struct VariablePlaces {
 } VariablePlaces;
 
 VariablePlaces variable_places(const Survey *survey, const char *name);
+// Wine hands its programs the host's variables, which speak of Linux software and count as unset.
+bool variable_is_unix_hosts(const Survey *survey, const char *value);
 // The value that a build under Cargo sees; without Cargo's, the process's.
 const char *variable_in_effect(const VariablePlaces *places);
 // "this terminal and the user's saved variables"

@@ -220,7 +220,8 @@ StrList variables_of_toolkit(const Survey *survey, const char *toolkit) {
             continue;
         Environment set = environment_matching(survey->arena, survey->environment, pattern);
         EACH (variable, set)
-            strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? variable->name : pattern);
+            if (!variable_is_unix_hosts(survey, variable->value))
+                strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? variable->name : pattern);
         EACH (name, present)
             if (str_matches(*name, pattern))
                 strings_add_unique(survey->arena, &names, strchr(pattern, '*') ? *name : pattern);

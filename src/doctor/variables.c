@@ -99,7 +99,7 @@ static Finding *report_invalid(const Examination *exam, Severity severity) {
     if (!right)
         right = value_from_toolkits(exam);
 
-    const char *message = str_format(arena, "%s%s %s", is_in_effect ? "" : "The saved ", places->name,
+    const char *message = str_format(arena, "%s%s %s", is_in_effect ? "" : "the saved ", places->name,
                                      str_enumerate(arena, verdict.flaws, verdict.flaws.count));
     Finding *finding = open_finding(exam, "env-var-invalid", severity, message);
     VariableChange change = {.name = places->name,

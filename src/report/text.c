@@ -33,7 +33,7 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
     if (report->shows_tree)
         EACH (examined, report->examined)
             write_tree(&page, examined->load);
-    write_findings(&page, report->findings, report->headline);
+    write_findings(&page, findings_worth_showing(report, options), report->headline);
     if (report->comparison)
         write_comparison(&page, report->comparison);
     if (report->trace && options.is_verbose)

@@ -13,6 +13,8 @@ void write_repair(Page *page, const Repair *repair);
 void write_history(Page *page, const History *history);
 void write_steps(Page *page, const Dependency *dependency);
 void write_checks(Page *page, const struct Checkup *checkup);
+// All of them, except what `doctor` found behind a missing card.
+Findings findings_worth_showing(const Report *report, RenderOptions options);
 void write_remaining_steps(Page *page, const struct Checkup *checkup);
 void write_tree(Page *page, const Load *load);
 void write_file_description(Page *page, const FileDescription *file);

@@ -31,6 +31,13 @@ void write_checks(Page *page, const Checkup *checkup) {
     }
 }
 
+Findings findings_worth_showing(const Report *report, RenderOptions options) {
+    Findings findings = report->findings;
+    if (report->checkup && !options.is_verbose && findings.count > report->checkup->moot_findings)
+        findings.count -= report->checkup->moot_findings;
+    return findings;
+}
+
 void write_remaining_steps(Page *page, const Checkup *checkup) {
     if (!checkup->steps.count)
         return;
@@ -43,4 +50,7 @@ void write_remaining_steps(Page *page, const Checkup *checkup) {
         EACH (command, commands)
             page_line(page, STYLE_STRONG, "        %s", *command);
     }
+    if (checkup->moot_findings)
+        page_line(page, STYLE_FAINT,
+                  "Without the card, mending the rest will not help; -v shows how it is done.");
 }

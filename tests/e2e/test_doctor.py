@@ -5,13 +5,15 @@ import json
 import pytest
 
 from support import gpu_machines as gm
+from support.cache import REPO
 from support.compute_drivers import compute_driver
 from support.pe import Dll
 from support.registry import SYSTEM_ENVIRONMENT
 from support.roots import Root
 from support.runner import Dllwhy, Result
 
-TOPICS = "system cuda sycl hip opencl vulkan llvm vcruntime pycuda cupy torch dpctl rust-cuda".split()
+_ROWS = (REPO / "data/doctor/topics.tsv").read_text().splitlines()
+TOPICS = [row.partition("\t")[0] for row in _ROWS if not row.startswith("#")][1:]
 
 
 def line(result: Result, title: str) -> tuple[str, str]:
@@ -23,6 +25,16 @@ def test_a_machine_with_no_stack_is_in_order(dllwhy):
     result = dllwhy("doctor", "--json")
     assert (result.status, result.causes()) == (0, [])
     assert "placeholder" in line(result, "Graphics")[1]
+
+
+def test_the_linux_hosts_toolkit_is_not_wines(wine, tmp_path):
+    for file in "bin/nvcc", "include/cuda.h":
+        (tmp_path / file).parent.mkdir()
+        (tmp_path / file).touch()
+    result = Dllwhy(wine, windows=True)(
+        "doctor", "--json", env={"CUDA_HOME": tmp_path, "HIP_PATH": "/opt/none"}
+    )
+    assert (result.status, result.causes(), line(result, "Toolkits")[0]) == (0, [], "absent")
 
 
 def test_the_built_in_windows_gets_no_claim_about_cards():

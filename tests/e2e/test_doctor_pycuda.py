@@ -94,7 +94,7 @@ def test_toolkits_side_by_side_under_python_3_6(root):
     result = run("doctor")
     assert result.errors == run("import").errors == [("dll-not-on-search-path", "cudart64_102.dll")]
     assert result.finding("env-var-invalid", "PATH")["message"] == (
-        "The nvcc.exe on PATH is that of CUDA 11.5, but CUDA_PATH names CUDA 10.2"
+        "the nvcc.exe on PATH is that of CUDA 11.5, but CUDA_PATH names CUDA 10.2"
     )
     assert f'set "PATH={old}\\bin;%PATH%"' in [step["command"] for step in result.json["steps"]]
     assert run("doctor", path=[old / "bin", run.cuda / "bin", run.compiler]).causes() == []
@@ -107,7 +107,7 @@ def test_with_no_card_no_toolkit_will_help(fresh_wine, windows, command):
     gm.add_cuda(fresh_wine, "10.2")
     result = run(command)
     assert result.causes() == result.errors == [("gpu-absent", "nvcuda.dll")]
-    assert result.json["summary"].endswith("This machine has no NVIDIA card, and no toolkit will help")
+    assert result.json["summary"].endswith("this machine has no NVIDIA card, and no toolkit will help")
     assert result.finding("gpu-absent")["needed_by"] == ["_driver.cp36-win_amd64.pyd"]
 
 
@@ -122,6 +122,7 @@ def test_a_card_without_its_driver(fresh_wine, windows, command):
 def test_without_a_card_there_is_one_step(root):
     gm.add_card(root, gm.INTEL_UHD)
     assert len(Dllwhy(root)("doctor", "pycuda", "--json").json["steps"]) == 1
+    assert Dllwhy(root)("doctor", "pycuda").stdout.count("error[") == 1
 
 
 def test_the_guide_lists_what_a_build_lacks_in_order(root):

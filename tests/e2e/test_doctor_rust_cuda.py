@@ -16,7 +16,10 @@ LLVM_CONFIG = r"""
 #include <string.h>
 int main(int count, char **words) {
     const char *asked = words[count - 1];
-    puts(!strcmp(asked, "--version") ? "7.0.1" : !strcmp(asked, "--components") ? "ipo bitreader bitwriter lto x86" : "static");
+    if (!strcmp(asked, "--components"))
+        puts("ipo bitreader bitwriter lto x86");
+    else
+        puts(!strcmp(asked, "--version") ? "7.0.1" : "static");
     return 0;
 }
 """
@@ -147,5 +150,5 @@ def test_llvm_config_is_asked_on_windows_and_never_under_static(fresh_wine):
     asked = doctor(fresh_wine, cuda, "--env", "LLVM_LINK_SHARED=0", windows=True)
     assert asked.errors == [LINK_SHARED, ("toolkit-missing", "LLVM")]
     assert "LLVM-7.0.dll" in asked.json["summary"]
-    assert asked.finding("toolkit-missing")["message"] == "This LLVM was built without nvptx"
+    assert asked.finding("toolkit-missing")["message"] == "this LLVM was built without nvptx"
     assert doctor(fresh_wine, cuda, "--static", windows=True).errors == []

@@ -41,7 +41,8 @@ def test_explain_finds_the_card_behind_a_traceback(root):
     python = gm.add_python(root.c / "Python", 9)
     gm.add_pycuda(python)
     log = (
-        f'Traceback (most recent call last):\n  File "{python.site}\\pycuda\\driver.py", line 65, in <module>\n'
+        "Traceback (most recent call last):\n"
+        f'  File "{python.site}\\pycuda\\driver.py", line 65, in <module>\n'
         "    from pycuda._driver import *\nImportError: DLL load failed while importing _driver: not found.\n"
     )
     assert Dllwhy(root)("explain", "--json", stdin=log).errors[0] == ("gpu-driver-missing", "nvcuda.dll")

@@ -146,7 +146,7 @@ def test_flash_attention_982_torch_is_the_cpu_only_build(root, python):
     )
     result = imported(root, python, "torch", "flash_attn_2_cuda")
     assert result.errors == [("dll-missing", "c10_cuda.dll"), ("dll-missing", "cudart64_12.dll")]
-    assert "The installed torch is the CPU-only build" in result.json["summary"]
+    assert "the installed torch is the CPU-only build" in result.json["summary"]
     assert "a CUDA Toolkit does not help" in advice(result)
     assert Dllwhy(root)("doctor", "torch", "--json", "--python", python.exe).errors == [
         ("gpu-backend-missing", "torch")
@@ -208,7 +208,8 @@ def test_cudarc_219_the_program_asks_for_a_name_that_windows_does_not_have(root,
 
 
 def test_yolov3_1643_the_workers_use_up_the_page_file():
-    log = 'OSError: [WinError 1455] The paging file is too small. Error loading "C:\\py\\torch\\lib\\cudnn_cnn_infer64_8.dll" or one of its dependencies.\n'
+    log = "OSError: [WinError 1455] The paging file is too small. "
+    log += 'Error loading "C:\\py\\torch\\lib\\cudnn_cnn_infer64_8.dll" or one of its dependencies.\n'
     result = Dllwhy()("explain", "--json", stdin=log)
     assert result.errors[0][0] == "out-of-commit"
     assert "fewer worker" in advice(result)

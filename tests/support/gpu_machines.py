@@ -56,6 +56,7 @@ def add_cuda(root: Root, version: str, *, compilers: tuple[int, int] = (1910, 19
     runtime = {10: f"10{minor}", 11: "110"}.get(major, major)
     below = "/x64" if major >= 13 else ""
     test = "_MSC_VER < {} || _MSC_VER >= {}"
+    host_config = f"#if {test.format(*compilers)}\n#error\n#endif /* {test.format(1, 2)} */\n"
     return (root.c / f"Program Files/NVIDIA GPU Computing Toolkit/CUDA/v{version}").fill(
         {
             "bin/nvcc.exe": Exe(),
@@ -64,7 +65,7 @@ def add_cuda(root: Root, version: str, *, compilers: tuple[int, int] = (1910, 19
             f"nvvm/bin{below}/nvvm64_{40 if major > 10 else 33}_0.dll": Dll(),
             "libnvvp/nvvp.ini": "",
             "include/cuda.h": f"#define CUDA_VERSION {major * 1000 + minor * 10}\r\n",
-            "include/crt/host_config.h": f"#if {test.format(*compilers)}\n#error\n#endif /* {test.format(1, 2)} */\n",
+            "include/crt/host_config.h": host_config,
             **{f"lib/x64/{name}.lib": "" for name in ("cuda", "cudart", "curand")},
             "nvvm/lib/x64/nvvm.lib": "",
         }

@@ -37,7 +37,7 @@ static void device_managers_states_become_causes(void **state) {
     assert_string_equal(fault_with(world, GEFORCE, "nvlddmkm", "14")->fixes.items[0].summary,
                         "Restart Windows.");
     assert_string_equal(fault_with(world, GEFORCE, "nvlddmkm", "31")->message,
-                        "The NVIDIA card is not working (code 31 in Device Manager)");
+                        "the NVIDIA card is not working (code 31 in Device Manager)");
 }
 
 static void driver_numbers_come_from_file_versions(void **state) {

@@ -114,7 +114,7 @@ CheckLine check_same_toolkit(const Check *check) {
                                                toolkit_title(arena, named)));
     Finding *finding =
         diagnosis_add(survey->diagnosis, "env-var-invalid", check->severity, "PATH",
-                      str_format(arena, "The %s on PATH is that of %s, but %s names %s", tool,
+                      str_format(arena, "the %s on PATH is that of %s, but %s names %s", tool,
                                  toolkit_title(arena, on_path), named->origin, toolkit_title(arena, named)));
     finding_add_evidence(arena, finding, "on PATH", path);
     finding_add_evidence(arena, finding, "named", named->root);

@@ -53,7 +53,7 @@ CheckLine check_llvm_config(const Check *check) {
         return check_line(CHECK_OK, found);
     Finding *finding = check_add_missing(
         check, "LLVM",
-        str_format(arena, "This LLVM was built without %s", str_enumerate(arena, lacking, lacking.count)),
+        str_format(arena, "this LLVM was built without %s", str_enumerate(arena, lacking, lacking.count)),
         NULL, NULL);
     finding_add_evidence(arena, finding, "LLVM", found);
     variable_add_fixes(arena, finding, "Let the build download an LLVM that has it.",

@@ -10,7 +10,7 @@ CheckLine check_python(const Check *check) {
     Arena *arena = survey->arena;
     const Python *python = survey->python;
     if (!python)
-        return check_result(check_add_missing(check, "Python", "No Python was found",
+        return check_result(check_add_missing(check, "Python", "no Python was found",
                                               "Install a 64-bit Python, or name yours with --python.", NULL),
                             NULL);
     const char *detail = str_format(arena, "%s: %s", python_describe(arena, python), python->executable);
@@ -18,7 +18,7 @@ CheckLine check_python(const Check *check) {
         return check_line(CHECK_OK, detail);
     Finding *finding =
         diagnosis_add(survey->diagnosis, "wrong-architecture", check->severity, "python.exe",
-                      "This Python is 32-bit, and GPU libraries exist only for 64-bit programs");
+                      "this Python is 32-bit, and GPU libraries exist only for 64-bit programs");
     finding->is_root_cause = true;
     finding_add_evidence(arena, finding, "Python", python->executable);
     finding_add_fix(arena, finding, (Fix){.summary = "Install a 64-bit Python."});

@@ -38,7 +38,7 @@ static CheckLine without_rustup(const Check *check) {
     const char *version = survey_ask_tool(survey, compiler, "--version");
     if (version && !is_nightly(version))
         return not_installed(check, check->subject, check->rest,
-                             str_format(survey->arena, "A nightly Rust is needed, and this is %s", version));
+                             str_format(survey->arena, "a nightly Rust is needed, and this is %s", version));
     return (CheckLine){.status = CHECK_UNKNOWN,
                        .leaves_doubt = true,
                        .detail = str_format(survey->arena, "%s; without rustup, its components are not known",
@@ -49,7 +49,7 @@ static CheckLine wrong_channel(const Check *check, const RustToolchain *toolchai
     Arena *arena = check->survey->arena;
     Finding *finding = check_add_missing(
         check, toolchain->channel,
-        str_format(arena, "The project uses Rust %s, but the code generator needs a nightly",
+        str_format(arena, "the project uses Rust %s, but the code generator needs a nightly",
                    toolchain->channel),
         str_format(
             arena,
@@ -75,7 +75,7 @@ CheckLine check_rust_toolchain(const Check *check) {
             strings_add_unique(arena, &lacking, *component);
     if (!toolchain.folder)
         return not_installed(check, toolchain.channel, lacking,
-                             str_format(arena, "The Rust toolchain %s is not installed", toolchain.channel));
+                             str_format(arena, "the Rust toolchain %s is not installed", toolchain.channel));
     if (lacking.count)
         return check_result(check_add_missing(check, toolchain.channel,
                                               str_format(arena, "Rust %s lacks %s", toolchain.channel,

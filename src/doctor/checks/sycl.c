@@ -18,7 +18,7 @@ CheckLine check_sycl_runtime(const Check *check) {
     // Where a package is still to be installed or mended, that brings the runtime too.
     if (!check->is_wanted || diagnosis_verdict(check->survey->diagnosis) == VERDICT_FAILS)
         return check_line(CHECK_ABSENT, "not installed");
-    return check_result(check_add_missing_toolkit(check, "oneapi", "No SYCL runtime is installed"), NULL);
+    return check_result(check_add_missing_toolkit(check, "oneapi", "no SYCL runtime is installed"), NULL);
 }
 
 CheckLine check_sycl_adapters(const Check *check) {
