@@ -50,8 +50,23 @@ static bool is_plain_dll(const char *path) {
     return str_equal_nocase(path_extension(path), ".dll");
 }
 
-static int compare_plain_dlls_last(const void *a, const void *b) {
-    return is_plain_dll(*(const char *const *)a) - is_plain_dll(*(const char *const *)b);
+// Programs and extensions, then the DLLs that no other imports, so that no graph is walked once for each
+// member.
+static StrList users_first(Machine *machine, StrList files) {
+    Map imported = {0};
+    EACH (file, files) {
+        const PeImage *image = is_plain_dll(*file) ? machine_image(machine, *file).pe : NULL;
+        for (size_t i = 0; image && i < image->imports.count; i++)
+            map_add(machine->arena, &imported, image->imports.items[i].dll);
+    }
+    StrList ranks[3] = {0};
+    EACH (file, files) {
+        StrList *rank = &ranks[!is_plain_dll(*file) ? 0 : map_get(&imported, path_name(*file)) ? 2 : 1];
+        PUSH(machine->arena, *rank, *file);
+    }
+    strings_extend(machine->arena, &ranks[0], ranks[1]);
+    strings_extend(machine->arena, &ranks[0], ranks[2]);
+    return ranks[0];
 }
 
 // A DLL that a program or an extension in the folder needs is judged as that one loads it, not alone.
@@ -63,7 +78,7 @@ bool examine_folder(Job *job, const char *folder) {
                           FOLDER_LIMIT);
     if (!files.count)
         return job_refuse(job, "%s holds no programs or DLLs", folder);
-    SORT(job->arena, files, compare_plain_dlls_last);
+    files = users_first(job->machine, files);
     copies_include(job->diagnosis, files);
     Spares *spares = spares_among(job->diagnosis->hosts, folder, files);
     const Python *environment = environment_at(job, folder);

@@ -55,6 +55,23 @@ static int compare_fitness(const void *a, const void *b) {
     return (int)((const Copy *)a)->fitness - (int)((const Copy *)b)->fitness;
 }
 
+// DLLs from one folder belong together, so among equals the folder of the last finding's copy comes first.
+static void keep_to_one_folder(Diagnosis *diagnosis, const Attempt *attempt, Copies copies) {
+    Findings findings = diagnosis->findings;
+    const Finding *last = findings.count ? findings.items[findings.count - 1] : NULL;
+    if (!last || last->attempt != attempt || !last->copies.count || !copy_is_usable(last->copies.items))
+        return;
+    const char *folder = path_parent(diagnosis->arena, last->copies.items[0].path);
+    for (size_t i = 0; i < copies.count && copies.items[i].fitness == copies.items[0].fitness; i++) {
+        Copy copy = copies.items[i];
+        if (str_equal_nocase(path_parent(diagnosis->arena, copy.path), folder)) {
+            memmove(copies.items + 1, copies.items, i * sizeof copy);
+            copies.items[0] = copy;
+            return;
+        }
+    }
+}
+
 Copies copies_find(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency) {
     Arena *arena = diagnosis->arena;
     const char *name = path_name(dependency->name);
@@ -74,5 +91,6 @@ Copies copies_find(Diagnosis *diagnosis, const Attempt *attempt, const Dependenc
         if (copies.count < COPIES_JUDGED && !str_equal_nocase(*path, dependency->decisive.path))
             PUSH(arena, copies, copy_judge(diagnosis, attempt, dependency, *path));
     SORT(arena, copies, compare_fitness);
+    keep_to_one_folder(diagnosis, attempt, copies);
     return copies;
 }

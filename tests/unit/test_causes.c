@@ -192,6 +192,15 @@ static void a_host_that_would_not_start_is_mentioned(void **state) {
     assert_non_null(strstr(said.items[said.count - 1], "would not start"));
 }
 
+static void copies_of_equal_worth_come_from_one_folder(void **state) {
+    world_dll(*state, APP, "a.dll b.dll");
+    world_dll(*state, "C:\\app\\1\\b.dll", "");
+    world_dll(*state, "C:\\app\\2\\a.dll", "");
+    world_dll(*state, "C:\\app\\2\\b.dll", "");
+    const Finding *second = world_run(*state, "check " APP)->findings.items[1];
+    assert_string_equal(second->copies.items[0].path, "C:\\app\\2\\b.dll");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_healthy_program_has_no_findings),
@@ -212,6 +221,7 @@ int main(void) {
         WORLD_TEST(optional_api_sets_are_no_fault_where_windows_expects_none),
         WORLD_TEST(search_reaches_down_from_a_drives_root),
         WORLD_TEST(a_host_that_would_not_start_is_mentioned),
+        WORLD_TEST(copies_of_equal_worth_come_from_one_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

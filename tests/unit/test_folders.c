@@ -55,6 +55,13 @@ static void wildcards_are_expanded(void **state) {
     assert_findings("check C:\\app\\*.pyd", "C:\\app\\*.pyd: there is no such file");
 }
 
+static void a_chain_of_dlls_is_walked_once(void **state) {
+    world_dll(*state, "C:\\lib\\a.dll", "");
+    world_dll(*state, "C:\\lib\\b.dll", "a.dll");
+    world_dll(*state, "C:\\lib\\c.dll", "b.dll");
+    assert_int_equal(world_run(*state, "check C:\\lib")->examined.count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_processor_gets_its_own_redistributable),
@@ -63,6 +70,7 @@ int main(void) {
         WORLD_TEST(a_plug_in_may_import_the_program_that_comes_with_it),
         WORLD_TEST(builds_for_other_platforms_beside_ours_are_left_out),
         WORLD_TEST(wildcards_are_expanded),
+        WORLD_TEST(a_chain_of_dlls_is_walked_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
