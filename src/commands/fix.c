@@ -248,6 +248,10 @@ static Job *finish(Fixing *fixing) {
 }
 
 Job *job_run_with_fix(Job *job) {
+    if (option_is_set(job->options, OPTION_OBSERVATION)) {
+        job_refuse(job, "--fix does not go with --observation: a record cannot show that a fix has helped");
+        return job;
+    }
     Fixing fixing = {job->arena, job, .carried.case_matters = true, .repair = NEW(job->arena, Repair)};
     fixing.current = diagnose(&fixing);
     save_snapshot(fixing.current);

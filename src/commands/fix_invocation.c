@@ -2,12 +2,13 @@
 #include "base/quote.h"
 #include "commands/commands.h"
 #include "commands/fix.h"
+#include "hosts/python.h"
 
 enum { LONGEST_SHOWN = 100 };
 
 static void add_options(const Job *job, StrList *words) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!option_is_replayed(id))
+        if (!option_is_replayed(id) || id == OPTION_OBSERVATION)
             continue;
         EACH (value, job->options->values[id]) {
             PUSH(job->arena, *words, str_format(job->arena, "--%s", option_spec(id)->name));
@@ -15,6 +16,12 @@ static void add_options(const Job *job, StrList *words) {
                 PUSH(job->arena, *words, *value);
         }
     }
+    // A record is of a run that is over; its interpreter is what can be fixed.
+    ExaminedList examined = job->diagnosis->examined;
+    const Python *python = examined.count ? examined.items[0].attempt->python : NULL;
+    if (option_is_set(job->options, OPTION_OBSERVATION) && !option_is_set(job->options, OPTION_PYTHON) &&
+        python && python->executable)
+        strings_extend(job->arena, words, STRINGS(job->arena, "--python", python->executable));
     PUSH(job->arena, *words, "--fix");
 }
 

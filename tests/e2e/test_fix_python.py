@@ -14,8 +14,8 @@ EXTENSION = """
 #include <stddef.h>
 void *PyModule_Create2(void *definition, int version);
 int f(void);
-static struct { long long count; void *base[4]; const char *name, *doc; long long size; void *rest[5]; } definition =
-    {1, {0}, "ext", 0, -1, {0}};
+static struct { long long count; void *base[4]; const char *name, *doc; long long size; void *rest[5]; }
+    definition = {1, {0}, "ext", 0, -1, {0}};
 __declspec(dllexport) void *PyInit_ext(void) {
     return f() ? NULL : PyModule_Create2(&definition, 3);
 }
@@ -205,3 +205,9 @@ def test_later_fixes_add_lines_and_keep_a_persons_own(fresh_wine, python):
     assert imports(fresh_wine, python, "one, two")
     assert [Dllwhy(fresh_wine)("undo").status for _ in range(2)] == [0, 1]
     assert file.host.read_bytes() == edited
+
+
+def test_a_record_of_an_import_cannot_be_fixed(root):
+    result = Dllwhy(root)("import", "pkg", "--observation", "record", "--fix", "--yes")
+    assert result.status == 2
+    assert "--fix does not go with --observation" in result.stderr
