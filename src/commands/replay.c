@@ -76,8 +76,9 @@ static Report *withhold(Arena *arena, const Report *report, Findings findings) {
                         .context = report->context,
                         .assumptions = report->assumptions,
                         .findings = findings};
-    guarded->headline = str_format(arena, fails ? "%s fails: %s" : "cannot tell whether %s loads: %s",
-                                   guarded->subject, findings.items[0]->message);
+    const char *message = findings.items[0]->message;
+    guarded->headline = fails ? str_format(arena, "%s fails: %s", guarded->subject, message)
+                              : str_format(arena, "cannot tell: %s", message);
     return guarded;
 }
 

@@ -44,7 +44,9 @@ static Supply supply_of(CatalogueEntries entries) {
 static bool review_system_supply(Arena *arena, Shipment shipment, Finding *finding,
                                  CatalogueEntries entries) {
     Supply supply = supply_of(entries);
-    if (supply != SUPPLY_DRIVER && supply != SUPPLY_REDISTRIBUTABLE)
+    // No installer helps a package that asks for its own copy by path.
+    if ((supply != SUPPLY_DRIVER && supply != SUPPLY_REDISTRIBUTABLE) ||
+        (!finding->dependency->importer && path_within(finding->attempt->request.name, shipment.folder)))
         return false;
     const Product *product = &entries.items[0].product;
     excuse(arena, finding,

@@ -1,43 +1,44 @@
 """Real wheels get no error from the audit, and each is caught once a DLL that it needs is taken out."""
 
+import fnmatch
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from support.archives import without
+from support.popular_wheels import POPULAR, Popular
 from support.runner import Dllwhy
-from support.software import DPCTL, NUMPY, wheel
-
-QUICK = ("markupsafe==3.0.2", NUMPY, DPCTL[0])
+from support.software import DPCTL, wheel
 
 
-def needed_dll(file: Path) -> tuple[str, bool] | None:
-    """A bundled DLL, and whether an extension imports it. Without extensions, the package loads it by ctypes."""
-    with zipfile.ZipFile(file) as archive:
-        names = archive.namelist()
-        dlls = sorted({name.rpartition("/")[2] for name in names if name.endswith(".dll")})
-        extensions = [name for name in names if name.endswith(".pyd")]
-        # Windows' users may have the C++ runtime already, so its absence is only a warning.
-        own = [dll for dll in dlls if not dll.startswith(("msvcp140.", "msvcp140_", "vc", "concrt", "mfc"))]
-        for extension in extensions:
-            content = archive.read(extension)
-            for dll in own:
-                if f"\0{dll}\0".encode() in content:
-                    return dll, True
-    return (own[0], False) if own and not extensions else None
+def holder_of(pattern: str, files: list[Path]) -> tuple[Path, str]:
+    """The wheel with a member that matches, and that member's file name."""
+    for file in files:
+        with zipfile.ZipFile(file) as archive:
+            if members := fnmatch.filter(archive.namelist(), pattern):
+                return file, members[0].rpartition("/")[2]
+    raise AssertionError(f"no wheel holds {pattern}")
 
 
-@pytest.mark.parametrize("requirement", QUICK)
-def test_a_real_wheel(requirement: str, tmp_path: Path) -> None:
-    file = wheel(requirement)
-    result = Dllwhy()("check", "--json", file)
-    assert (result.verdict, result.errors) == ("loads", [])
-    if needed := needed_dll(file):
-        dll, is_imported = needed
-        cut = without(file, dll, tmp_path, mend_record=is_imported)
-        assert ("dll-missing", dll) in Dllwhy()("check", "--json", cut).errors
+@pytest.mark.parametrize(
+    "package",
+    [pytest.param(p, id=p.module, marks=[] if p.is_small else [pytest.mark.slow]) for p in POPULAR],
+)
+def test_a_real_wheel(package: Popular, tmp_path: Path) -> None:
+    files = [wheel(requirement) for requirement in package.requirements.split()]
+    for given in [files[:1], files][: len(files)]:
+        result = Dllwhy()("check", "--json", *given)
+        assert (result.verdict, result.errors) == ("loads", [])
+    if not package.dll:
+        return
+    holder, dll = holder_of(package.dll, files)
+    # Where no import table names the DLL, and no code that is sure to run, only RECORD can tell.
+    for mend_record in (False, True):
+        cut = without(holder, dll, tmp_path, mend_record=mend_record)
+        result = Dllwhy()("check", "--json", *(cut if file == holder else file for file in files))
         cut.unlink()
+        assert ("dll-missing", dll.lower()) in [(code, subject.lower()) for code, subject in result.errors]
 
 
 def test_dpctl_is_told_what_its_users_met() -> None:
