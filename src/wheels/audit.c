@@ -68,7 +68,9 @@ static void examine_other(Audit *audit, const char *member) {
 
 // What the package's own code is sure to load by ctypes while it is imported.
 static void examine_package(Audit *audit, const char *name) {
-    if (!python_is_module_name(name))
+    // Where ctypes is the only way to native code, it may be a subpackage that goes there.
+    if (!python_is_module_name(name) ||
+        (strchr(name, '.') && (audit->has_extensions || !audit->wheel->tags.arch)))
         return;
     Prediction prediction = python_predict(audit->diagnosis->hosts, audit->installation->python,
                                            STRINGS(audit->diagnosis->arena, name));

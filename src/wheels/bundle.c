@@ -54,6 +54,15 @@ static Rows fault_rows(Arena *arena, const Archive *archive) {
     return rows;
 }
 
+// The name of a module at the top level, or of a package there or one level down; else NULL.
+static const char *module_of(Arena *arena, const char *member) {
+    if (!strchr(member, '/'))
+        return str_ends_with_nocase(member, ".py") ? path_stem(arena, member) : NULL;
+    if (!str_equal(path_name(member), "__init__.py") || str_matches(member, "*/*/*/*"))
+        return NULL;
+    return str_replace(arena, path_parent(arena, member), "/", ".");
+}
+
 // Rows: fault TEXT | binary MEMBER CHECKSUM | lost MEMBER | package NAME | name TEXT | tag TEXT | requires
 // TEXT
 static Rows describe_archive(Machine *machine, const char *argument, void *context) {
@@ -67,13 +76,13 @@ static Rows describe_archive(Machine *machine, const char *argument, void *conte
     StrList binaries = str_split(arena, PE_BINARY_PATTERNS, '|');
     Rows rows = {0};
     EACH (member, archive->members) {
-        size_t top = strcspn(member->name, "/");
+        const char *module = module_of(arena, member->name);
         if (!member->is_folder && str_matches_any(member->name, binaries))
             PUSH(arena, rows,
                  STRINGS(arena, "binary", member->name,
                          str_format(arena, "%08x", (unsigned)member->checksum)));
-        else if (str_equal(member->name + top, "/__init__.py"))
-            PUSH(arena, rows, STRINGS(arena, "package", str_copy_n(arena, member->name, top)));
+        else if (module)
+            PUSH(arena, rows, STRINGS(arena, "package", module));
     }
     if (bundle->is_wheel && !archive->fault) {
         Arena *scratch = arena_create_child(arena);

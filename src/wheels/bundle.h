@@ -16,7 +16,7 @@ typedef struct Bundle {
 
     const char *distribution; // Names are normalized, as "pyqt5-qt5".
     WheelTags tags;
-    StrList packages;    // What can be imported at the top level.
+    StrList packages;    // What can be imported, down to the second level.
     StrList stated_tags; // Those in its WHEEL file.
     StrList required, optional;
     StrList lost; // The binaries that its RECORD lists and that it does not hold.

@@ -96,6 +96,7 @@ static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *fin
         finding,
         str_format(arena, "%s is not bundled, and a clean Windows does not have it", finding->subject),
         "not bundled");
+    finding->is_root_cause = true; // A package may register a folder only once it has found this file there.
     if (entries.count)
         finding_add_evidence(arena, finding, "it is", entries.items[0].what);
     advise_bundling(arena, shipment, finding, "Bundle it.");

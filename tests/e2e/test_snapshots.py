@@ -241,13 +241,15 @@ def test_two_snapshots_are_compared(root: Root, tmp_path: Path) -> None:
 
 
 def test_the_kept_snapshot_of_format_1_still_replays(dllwhy: Dllwhy) -> None:
-    """Never save this file again: it stands for the snapshots that are attached to old bug reports."""
+    """Never save these files again: they stand for the snapshots that are attached to old bug reports."""
     runner = dllwhy if dllwhy.windows else Dllwhy()
     result = runner("replay", "--json", f"Z:{FORMAT_1}" if dllwhy.windows else FORMAT_1)
     assert result.errors == [
         ("dll-not-on-search-path", "sycl8.dll"),
         ("dll-not-on-search-path", "libmmd.dll"),
     ]
+    assert result.json["basis"] == "observed"
+    assert replay(FORMAT_1.with_stem("snapshot-format-1-run")).errors == NOT_ON_PATH
 
 
 @pytest.mark.parametrize(
