@@ -7,4 +7,4 @@
 // `files` and `listings` are as a Machine keeps them.
 void folders_to_json(JsonNode array, Redactor *redactor, const Map *files, const Map *listings);
 // Adds one entry of that array to the snapshot.
-void folder_from_json(FieldReader *reader, json_t *entry, Snapshot *snapshot);
+void folder_from_json(FieldReader *reader, json_t *folder, Snapshot *snapshot);

@@ -1,4 +1,4 @@
-"""`--save` and `replay`. That a snapshot replays to the same findings is checked for every run of the suite."""
+"""`--save` and `replay`. The runner checks that each snapshot of the suite replays to the same findings."""
 
 import json
 import shutil
