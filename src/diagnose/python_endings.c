@@ -46,7 +46,7 @@ static bool find_obstacle(Diagnosis *diagnosis, const Python *python, StrList na
     }
     // One that is only the context of another kind of exception was dealt with.
     if (!str_find_nocase(observed->exceptions.items[0].type, "Import") &&
-        !*observed->exceptions.items[0].missing_module)
+        str_is_empty(observed->exceptions.items[0].missing_module))
         missing = NULL;
     const Obstacle *foreseen = foreseen_obstacle(diagnosis, python, names, observed);
     if (!foreseen && missing)

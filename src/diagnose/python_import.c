@@ -40,7 +40,7 @@ static void diagnose_unreached(Diagnosis *diagnosis, Attempts attempts) {
 static void look_deeper(Diagnosis *diagnosis, const Python *python, StrList names) {
     advise_import_order(diagnosis, python, names);
     EACH (name, names) {
-        const char *top_name = str_copy_n(diagnosis->arena, *name, strcspn(*name, "."));
+        const char *top_name = python_top_name(diagnosis->arena, *name);
         const char *place = python_locate(diagnosis->hosts, python, top_name);
         const Package *package = place && str_find_nocase(place, "site-packages")
                                      ? python_package_providing(diagnosis->hosts, python, top_name)

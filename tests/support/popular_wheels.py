@@ -1,4 +1,4 @@
-"""Popular Windows wheels with native code, pinned, for tests/e2e/test_popular_wheels.py and the benchmarks."""
+"""Popular Windows wheels with native code, pinned, for the tests and the benchmarks."""
 
 from dataclasses import dataclass
 
@@ -49,7 +49,8 @@ POPULAR = [
     ),
     Popular(
         "matplotlib",
-        f"matplotlib==3.10.3 pillow==11.2.1 kiwisolver==1.4.8 cycler==0.12.1 packaging==25.0 pyparsing==3.2.3 {_DATES} {NUMPY}",
+        f"matplotlib==3.10.3 pillow==11.2.1 kiwisolver==1.4.8 cycler==0.12.1 packaging==25.0 "
+        f"pyparsing==3.2.3 {_DATES} {NUMPY}",
     ),
     Popular("psutil", "psutil==7.0.0"),
     Popular("yaml", "PyYAML==6.0.2"),

@@ -45,6 +45,9 @@ static const char *const cases[][2] = {
     {"try: set\nexcept NameError: import sets\n", OPTIONAL},
     {"import random\nif random.random() > 1: from . import _ext\n", IN_DOUBT},
     {"import random\nif random.random() > 1: import absent\n", OPTIONAL},
+    {"import sys, platform\nif sys.maxsize > 2**32 and platform.architecture()[0] == '64bit': from . import "
+     "_ext",
+     UNSEARCHED},
     // Handlers
     {"try: from . import _ext\nexcept ImportError: pass\n", OPTIONAL},
     {"import contextlib\nwith contextlib.suppress(ImportError): from . import _ext\n", OPTIONAL},
@@ -54,6 +57,9 @@ static const char *const cases[][2] = {
      UNSEARCHED},
     {HERE "try: from . import _ext\nexcept ImportError:\n  os.add_dll_directory(lib)\n  from . import _ext\n",
      LOADS},
+    {HERE "from ctypes.util import find_library\ntry: ctypes.CDLL(here + '/_ext.pyd')\n"
+          "except OSError: ctypes.CDLL(find_library('other') or 'other.dll')",
+     UNSEARCHED "; note dll-missing other.dll"},
     // Code that cannot be followed
     {HERE "import json\nos.add_dll_directory(json.loads(open('c').read())['dir'])" IMPORT, IN_DOUBT},
     {HERE "class Setup:\n  def __init__(self): os.add_dll_directory(lib)\nSetup()" IMPORT, IN_DOUBT},

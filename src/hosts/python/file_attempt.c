@@ -122,6 +122,13 @@ static Attempt attempt_now(Follower *follower, const char *path) {
 }
 
 static Attempt attempt_in_package(Follower *follower, const char *package, const char *path) {
+    // What the top package registers is nearly always enough, and spares following all its subpackages.
+    follower_import(follower, python_top_name(follower->arena, package), false);
+    if (!map_get(&follower->last_loads, path) && !follower->late.count) {
+        Attempt attempt = attempt_now(follower, path);
+        if (!load_error(loader_load(follower->hosts->loader, &attempt.process, attempt.request)))
+            return attempt;
+    }
     follower_import(follower, package, false);
     EACH (late, follower->late)
         if (str_equal_nocase((*late)->request.name, path)) {
@@ -173,7 +180,7 @@ static Follower *package_follower(Hosts *hosts, const Python *python, const char
     *package = str_equal_nocase(root, python->base_prefix) ? "" : package_name(arena, root, folder);
     if (!**package)
         return NULL;
-    const char *top_name = str_copy_n(arena, *package, strcspn(*package, "."));
+    const char *top_name = python_top_name(arena, *package);
     const char *found = python_locate(hosts, python, top_name);
     return follower_for(hosts, python, found && path_within(folder, found) ? "" : root, top_name);
 }
@@ -186,7 +193,7 @@ bool python_can_do_without(Hosts *hosts, const Python *python, const char *path)
                path_within(path, path_join(hosts->arena, python->base_prefix, "Lib"));
     Follower *follower = package_follower(hosts, python, path, &package);
     if (follower)
-        follower_import(follower, package, false);
+        follower_import(follower, python_top_name(hosts->arena, package), false);
     const Fault *fault = follower ? map_get(&follower->last_loads, path) : NULL;
     if (fault && fault->attempt->caller)
         return fault->attempt->stake > STAKE_UNCERTAIN;

@@ -10,6 +10,10 @@
 // The search for a package's other binaries.
 enum { PACKAGE_DEPTH = 8, PACKAGE_FOLDER_BUDGET = 3000, MAX_MODULE_NAME = 1000 };
 
+const char *python_top_name(Arena *arena, const char *module) {
+    return str_copy_n(arena, module, strcspn(module, "."));
+}
+
 bool python_is_module_name(const char *name) {
     for (const char *at = name; at - name < MAX_MODULE_NAME; at++) {
         const char *start = at;
@@ -45,6 +49,13 @@ static Attempt *add_attempt(Follower *follower, Attempts *attempts, Attempt atte
     return kept;
 }
 
+// Most load in the process as it is. Only one that does not has its own packages followed too.
+static Attempt attempt_afterwards(Follower *follower, const char *path) {
+    Attempt attempt = python_import_attempt(follower->hosts, follower->python, &follower->process, path);
+    bool loads = !load_error(loader_load(follower->hosts->loader, &attempt.process, attempt.request));
+    return loads ? attempt : python_attempt_for_file(follower->hosts, follower->python, path);
+}
+
 static void add_unreached(Follower *follower, const char *top_name, Prediction *prediction) {
     StrList extensions = files_of_package(follower, top_name, "*.pyd");
     const char *doubt = map_get(&follower->doubts.unseen_imports, top_name);
@@ -52,7 +63,7 @@ static void add_unreached(Follower *follower, const char *top_name, Prediction *
         if (!map_get(&follower->last_loads, *path) &&
             finder_accepts_extension(follower->arena, follower->python, path_name(*path)))
             add_attempt(follower, doubt ? &prediction->attempts : &prediction->unreached,
-                        python_attempt_for_file(follower->hosts, follower->python, *path), doubt);
+                        attempt_afterwards(follower, *path), doubt);
 }
 
 // A load whose target is not known is most likely of one of the package's own DLLs, so all are tried.
@@ -106,7 +117,7 @@ Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
         (*attempt)->process = follower->process;
     Map packages = {0};
     EACH (name, names) {
-        const char *top_name = str_copy_n(arena, *name, strcspn(*name, "."));
+        const char *top_name = python_top_name(arena, *name);
         if (map_add(arena, &packages, top_name))
             add_unreached(follower, top_name, &prediction);
     }

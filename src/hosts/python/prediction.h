@@ -45,5 +45,7 @@ const char *python_module_of_file(Hosts *hosts, const Python *python, const char
 bool python_can_do_without(Hosts *hosts, const Python *python, const char *path);
 // The process once start-up is over: after the .pth files.
 Process python_started_process(Hosts *hosts, const Python *python);
+// "a" for "a.b.c".
+const char *python_top_name(Arena *arena, const char *module);
 // True for identifiers joined by dots.
 bool python_is_module_name(const char *name);

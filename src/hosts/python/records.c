@@ -100,7 +100,7 @@ static Rows extract_conda_record(Arena *arena, Arena *scratch, Bytes contents) {
                 map_put(scratch, &places, path, place);
                 PUSH(arena, rows, STRINGS(arena, "binary", str_copy(arena, path), ""));
             }
-            if (place && str_after(previous, "_path\""))
+            if (place && *place < rows.count && str_after(previous, "_path\""))
                 rows.items[*place].items[2] = conda_size(arena, entry, at);
         }
         previous = start;

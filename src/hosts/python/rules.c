@@ -2,7 +2,9 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "hosts/python/memo.h"
 #include "hosts/python/packages.h"
+#include "hosts/python/prediction.h"
 
 static const Table *rules(Hosts *hosts) {
     return machine_table(hosts->machine, "python/rules.tsv");
@@ -39,7 +41,7 @@ bool python_has_rules(Hosts *hosts, const Python *python, const char *top_name) 
 }
 
 bool python_has_late_loads(Hosts *hosts, const char *module) {
-    const char *top_name = str_copy_n(hosts->arena, module, strcspn(module, "."));
+    const char *top_name = python_top_name(hosts->arena, module);
     EACH (row, rules(hosts)->rows)
         if (str_equal(strings_at(*row, 0), top_name) &&
             strstr(table_field(rules(hosts), *row, "code"), "load_later"))
@@ -54,11 +56,26 @@ static bool has_component(const char *path, const char *name, size_t length) {
     return false;
 }
 
+// Asked for every load, so the few rows that name variables are picked out once.
+static Rows rows_with_variables(Hosts *hosts) {
+    Map *memo = python_memo(hosts, "tables");
+    Rows *rows = map_get(memo, "rules with variables");
+    if (!rows) {
+        rows = NEW(hosts->arena, Rows);
+        EACH (row, rules(hosts)->rows)
+            if (*table_field(rules(hosts), *row, "variables"))
+                PUSH(hosts->arena, *rows, *row);
+        map_put(hosts->arena, memo, "rules with variables", rows);
+    }
+    return *rows;
+}
+
 StrList python_rule_variables(Hosts *hosts, const Python *python, const char *path) {
     StrList variables = {0};
-    EACH (row, rules(hosts)->rows) {
+    Rows rows = python->minor < 8 ? (Rows){0} : rows_with_variables(hosts);
+    EACH (row, rows) {
         const char *module = strings_at(*row, 0);
-        if (python->minor < 8 || !has_component(path, module, strcspn(module, ".")))
+        if (!has_component(path, module, strcspn(module, ".")))
             continue;
         StrList names = str_split(hosts->arena, table_field(rules(hosts), *row, "variables"), ' ');
         EACH (name, names)

@@ -42,7 +42,7 @@ const char *absolute_module_name(Arena *arena, const char *name, const char *pac
 static Imported *add_module(Follower *follower, const char *name) {
     Imported *module = NEW(follower->arena, Imported);
     module->name = name;
-    module->top_name = str_copy_n(follower->arena, name, strcspn(name, "."));
+    module->top_name = python_top_name(follower->arena, name);
     map_put(follower->arena, &follower->modules, name, module);
     return module;
 }
@@ -295,7 +295,7 @@ void run_plain_import(Follower *follower, StrList fields) {
         if (!python_is_module_name(name))
             continue;
         Imported *module = follower_import(follower, name, false);
-        const char *top_name = str_copy_n(follower->arena, name, strcspn(name, "."));
+        const char *top_name = python_top_name(follower->arena, name);
         Imported *top = map_get(&follower->modules, top_name);
         Value value = top && top->is_standard ? value_standard(alias ? name : top_name)
                                               : module_value(alias ? module : top);
@@ -324,8 +324,7 @@ void run_from_import(Follower *follower, StrList fields) {
         return;
     Imported *module = follower_import(follower, source, false);
     const Imported *top =
-        module ? module
-               : map_get(&follower->modules, str_copy_n(follower->arena, source, strcspn(source, ".")));
+        module ? module : map_get(&follower->modules, python_top_name(follower->arena, source));
     for (size_t i = 1; i < fields.count && follower_goes_on(follower, 2); i++) {
         const char *alias = NULL, *name = split_alias(follower->arena, fields.items[i], &alias);
         if (*name == '*')

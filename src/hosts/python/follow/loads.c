@@ -130,5 +130,11 @@ void follower_load(Follower *follower, Attempt attempt, const uint32_t *retry_fl
                   : load_error(fault->load) == ERROR_NOT_FOUND && follower->python->minor >= 8
                       ? "FileNotFoundError"
                       : "OSError";
+    // When a fallback is not there either, the cause is the failure that led to it.
+    Fault *first = follower->frame ? follower->frame->handled : NULL;
+    if (first && first->attempt && fault->load->root->outcome == OUTCOME_ABSENT) {
+        first->type = fault->type;
+        fault = first;
+    }
     follower_throw(follower, fault);
 }

@@ -96,11 +96,14 @@ static Value call_getenv(Follower *follower, const Call *call) {
     return value.kind == VALUE_NONE ? call_argument(call, 1, "default", NONE_VALUE) : value;
 }
 
+// shutil.which and ctypes.util.find_library both look along PATH.
 static Value call_which(Follower *follower, const Call *call) {
     const char *name = call->arguments.count == 1 ? value_text(first(call)) : NULL;
     if (!name)
         return UNKNOWN_VALUE;
-    name = *path_extension(name) ? name : str_format(follower->arena, "%s.exe", name);
+    name = *path_extension(name) ? name
+                                 : str_format(follower->arena, "%s.%s", name,
+                                              str_equal(call->name, "shutil.which") ? "exe" : "dll");
     StrList entries = environment_path_entries(follower->arena, follower->process.environment);
     EACH (entry, entries) {
         Value program = value_string(path_join(follower->arena, *entry, name));
@@ -228,6 +231,7 @@ static const struct {
     {"glob.glob", call_glob},
     {"glob.iglob", call_glob},
     {"shutil.which", call_which},
+    {"ctypes.util.find_library", call_which},
     {"site.addsitedir", call_addsitedir},
     {"sysconfig.get_path", call_by_key},
     {"sysconfig.get_config_var", call_by_key},

@@ -44,6 +44,8 @@ static bool interpreter_value(Follower *follower, const char *name, Value *value
         *value = version_info(follower);
     else if (str_equal(name, "sys.hexversion"))
         *value = value_number(python->major << 24 | python->minor << 16 | 0xF0);
+    else if (str_equal(name, "sys.maxsize"))
+        *value = value_number(python->arch == ARCH_X86 ? INT32_MAX : INT64_MAX);
     else if (str_equal(name, "sys.path"))
         *value = (Value){.kind = VALUE_LIST, .list = follower->search_path};
     else

@@ -187,19 +187,21 @@ static Value add(Arena *arena, Value left, Value right) {
     return sum;
 }
 
-static Value calculate(char sign, int64_t left, int64_t right) {
+static Value calculate(const char *sign, int64_t left, int64_t right) {
     if (left > MAX_NUMBER || left < -MAX_NUMBER || right > MAX_NUMBER || right < -MAX_NUMBER)
         return UNKNOWN_VALUE;
-    if (sign == '+' || sign == '-')
-        return value_number(sign == '+' ? left + right : left - right);
-    return sign == '|' ? value_number(left | right) : UNKNOWN_VALUE;
+    if (str_equal(sign, "**"))
+        return left == 2 && right >= 0 && right < 63 ? value_number((int64_t)1 << right) : UNKNOWN_VALUE;
+    if (*sign == '+' || *sign == '-')
+        return value_number(*sign == '+' ? left + right : left - right);
+    return *sign == '|' ? value_number(left | right) : UNKNOWN_VALUE;
 }
 
 Value value_operate(Arena *arena, const char *sign, Value left, Value right) {
     if (strchr("=!i", *sign) || (strchr("<>", *sign) && sign[1] != *sign))
         return value_of_truth(comparison(sign, left, right));
     if (left.kind == VALUE_NUMBER && right.kind == VALUE_NUMBER)
-        return calculate(*sign, left.number, right.number);
+        return calculate(sign, left.number, right.number);
     if (*sign == '+')
         return add(arena, left, right);
     if (str_equal(sign, "/") && left.kind == VALUE_PATH)
@@ -215,7 +217,7 @@ Value value_index(Arena *arena, Value sequence, Value index) {
         return UNKNOWN_VALUE;
     if (sequence.kind == VALUE_STRING)
         return value_slice(arena, sequence, index,
-                           index.number == -1 ? NONE_VALUE : calculate('+', index.number, 1));
+                           index.number == -1 ? NONE_VALUE : calculate("+", index.number, 1));
     if (!value_items(sequence))
         return UNKNOWN_VALUE;
     int64_t count = (int64_t)sequence.list->count,
