@@ -133,7 +133,7 @@ static void read_event(Reader *reader, const char *kind, StrList row) {
 // The folder of the top-level package that a file lies in.
 static const char *package_folder(Reader *reader, const char *file) {
     const char *folder = path_parent(reader->arena, file);
-    for (const char *above = folder; !path_is_root(folder); folder = above) {
+    for (const char *above = NULL; !path_is_root(folder); folder = above) {
         above = path_parent(reader->arena, folder);
         if (!machine_has_file(reader->hosts->machine, path_join(reader->arena, above, "__init__.py")))
             break;

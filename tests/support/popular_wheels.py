@@ -22,7 +22,7 @@ POPULAR = [
     Popular(
         "soundfile", f"soundfile==0.13.1 {_CFFI} {NUMPY}", "_soundfile_data/libsndfile*.dll", is_small=True
     ),
-    Popular("shapely", f"shapely==2.1.1 {NUMPY}", "shapely.libs/geos-*.dll", is_small=True),
+    Popular("shapely", f"shapely==2.1.1 {NUMPY}", "shapely.libs/geos-*.dll"),
     Popular("scipy.linalg", f"{SCIPY} {NUMPY}", "scipy.libs/libscipy_openblas*.dll"),
     Popular(
         "pandas", f"pandas==2.2.3 {NUMPY} pytz==2025.2 tzdata==2025.2 {_DATES}", "pandas.libs/msvcp140-*.dll"

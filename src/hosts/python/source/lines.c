@@ -109,7 +109,7 @@ static Line read_statement(const Scanner *scanner, const char *start) {
     read_opening(&line);
     size_t brackets = 0;
     const char *at = start;
-    for (const char *next = at; *at; at = next) {
+    for (const char *next = NULL; *at; at = next) {
         next = at + 1;
         if (python_is_word_character(*at)) {
             next = at + word_length(at);

@@ -104,7 +104,7 @@ static const char *write_def(Writer *writer) {
     Tokens tokens = writer->tokens;
     size_t start = tokens_find(tokens, 0, "(") + 1;
     tokens.count = tokens_find(tokens, start, ")");
-    for (size_t end = start; start < tokens.count; start = end + 1) {
+    for (size_t end = 0; start < tokens.count; start = end + 1) {
         end = tokens_find(tokens, start, ",");
         size_t equals = tokens_find(tokens, start, "=");
         const char *name = tokens.items[start].text;
