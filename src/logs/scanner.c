@@ -1,5 +1,6 @@
 #include "logs/scanner.h"
 
+#include "base/str.h"
 #include "logs/collector.h"
 #include "logs/decoder.h"
 #include "logs/index.h"
@@ -97,6 +98,14 @@ static bool is_quantity_next(LogScanner *scanner) {
     return false;
 }
 
+// As in "crashed again with N", "in a.exe: N" and "could not start (N)".
+static bool is_introduced(const Window *window, size_t start) {
+    static const char with[] = " with ";
+    const char *text = window->text + start;
+    return (start >= 2 && (text[-1] == '(' || str_after(text - 2, ": "))) ||
+           (start >= strlen(with) && str_after(text - strlen(with), with));
+}
+
 // The digits of a status also occur in sizes, addresses and hashes. It counts where a cue announces it, or
 // where it is all that the log begins with.
 static bool is_status(LogScanner *scanner, Position position) {
@@ -111,7 +120,7 @@ static bool is_status(LogScanner *scanner, Position position) {
         return scanner->cue.end || !is_ascii_digit(text[1]) ||
                strspn(rest, " \n") == window->length - span.end || text[0] == '-';
     bool is_unmistakable = text[0] == '-' || (text[1] | 0x20) == 'x' || text[0] == 'S';
-    return is_unmistakable && scanner->cue.line == position.line &&
+    return is_unmistakable && is_introduced(window, span.start) && scanner->cue.line == position.line &&
            position.start <= scanner->cue.end + CUE_REACH &&
            !(scanner->quantity.end && directly_follows(scanner, scanner->quantity.end));
 }

@@ -133,6 +133,8 @@ static void a_reason_goes_with_its_own_message(void **state) {
          "load 126 a"},
         {"DLL load failed while importing a: Belirtilen mod\xC3\x83\xC2\xBCl bulunamad?", "load 126 a"},
         {"Error: Module not found.\nC:\\a.node\n at Object..node (node:x)", "load 126 C:\\a.node"},
+        {"Failed to load p.dll (error 126)", "load 126 p.dll"},
+        {"LoadLibrary(\"p.dll\") failed: error 193", "load 193 p.dll"},
         {"[WinError 5] Access is denied: 'C:\\x'", ""},
         {"[WinError 2] The system cannot find the file specified: 'C:\\data.txt'", ""},
     };
@@ -150,6 +152,8 @@ static void a_status_counts_only_where_it_is_announced(void **state) {
         {"Exit code 0xc0000142", "bare 1114"},
         {"test crashed again with 0xC0000005", "bare c0000005"},
         {"\xE9\x80\x80\xE5\x87\xBA\xE4\xBB\xA3\xE7\xA0\x81-1073741515", "bare 126"},
+        {"HTTP status 200, id 0xc0000135", ""},
+        {"Exception thrown at 0x7758342A in a.exe: 0xC0000139: Entry Point Not Found.", "bare 127 a.exe"},
         {"Downloaded 3221225781 bytes", ""},
         {"3221225781 bytes copied", ""},
         {"query returned 3221225781 rows", ""},
