@@ -1,6 +1,7 @@
 #include "snapshot/symbols.h"
 
 #include "base/path.h"
+#include "gpu/targets.h"
 
 enum {
     FEW_EXPORTS = 32,    // A table this small is kept whole.
@@ -142,7 +143,9 @@ static bool is_decisive(const Trimmer *trimmer, const char *dll, PeSymbol symbol
 }
 
 static void trim_imports(const Trimmer *trimmer, PeImage *image) {
-    image->sections.count = 0;
+    // Only their names tell that a binary holds GPU code.
+    if (!gpu_has_code(image, GPU_CUBIN) && !gpu_has_code(image, GPU_HIP) && !gpu_has_code(image, GPU_SYCL))
+        image->sections.count = 0;
     DETACH(trimmer->arena, image->imports);
     EACH (import, image->imports) {
         if (map_get(&trimmer->faulty, import->dll))
