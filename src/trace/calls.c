@@ -5,6 +5,7 @@
 #include "trace/recorder.h"
 
 enum { ERROR_NO_ACCESS = 998, ERROR_INITIALISER = 1114 };
+enum { TRUSTED_AFTER = 10 };
 
 static const struct {
     const char *name;
@@ -29,11 +30,18 @@ static bool holds_watched_functions(const char *path) {
                     str_equal_nocase(path_name(path), "kernel32.dll"));
 }
 
+// Watching an initialiser is much of the cost of a load, so a DLL that is loaded in a loop earns trust.
+static unsigned *successes_of(Tracee *tracee, const char *dll) {
+    if (!map_get(&tracee->initialised, dll))
+        map_put(tracee->arena, &tracee->initialised, dll, NEW(tracee->arena, unsigned));
+    return map_get(&tracee->initialised, dll);
+}
+
 void calls_watch_module(Recorder *recorder, Tracee *tracee, Mapping *mapping, const DebugModule *module) {
     if (tracee->record.reach != REACH_BREAKPOINTS)
         return;
     if (!holds_watched_functions(module->path)) {
-        if (module->path && module->entry_point &&
+        if (mapping->path && module->entry_point && *successes_of(tracee, mapping->path) < TRUSTED_AFTER &&
             debuggee_add_breakpoint(tracee->debuggee, module->entry_point))
             mapping->entry_point = module->entry_point;
         return;
@@ -127,6 +135,8 @@ static void take_return(Recorder *recorder, Tracee *tracee, const Frame *frame, 
     case FUNCTION_INITIALISER:
         if (!(uint8_t)result) // The loader reads only the low byte.
             fail_initialiser(tracee, frame, INITIALISER_REFUSED);
+        else
+            ++*successes_of(tracee, frame->subject);
         break;
     default:
         break;

@@ -59,8 +59,9 @@ typedef struct Tracee {
     Process initial;            // Its state when it was created.
     const char *working_folder; // This and the next as they were last read.
     Environment environment;
-    Map strings;  // Each kept once, so that a loop of loads takes no more memory than one.
-    Map recorded; // a load's key -> its index in the record
+    Map strings;     // Each kept once, so that a loop of loads takes no more memory than one.
+    Map recorded;    // a load's key -> its index in the record
+    Map initialised; // a DLL -> how often its initialiser has succeeded
     uint64_t load_count, mapping_count;
     LIST(uint32_t) child_statuses;
 

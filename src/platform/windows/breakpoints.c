@@ -4,6 +4,9 @@
 
 enum { INT3 = 0xCC, TRAP_FLAG = 0x100 };
 
+// `lea rsp, [rsp + 0]`, with which GCC leaves room for a patch at the start of a function.
+static const uint8_t PADDING[] = {0x48, 0x8D, 0xA4, 0x24, 0, 0, 0, 0};
+
 static Breakpoint *find(Debuggee *process, uint64_t address) {
     EACH (breakpoint, process->breakpoints)
         if (breakpoint->address == address)
@@ -34,12 +37,21 @@ static void update(Debuggee *process, Breakpoint *breakpoint) {
     }
 }
 
+static bool read_original(Debuggee *process, Breakpoint *breakpoint) {
+    uint8_t code[sizeof PADDING] = {0};
+    if (!debuggee_read(process, breakpoint->address, code, sizeof code) &&
+        !debuggee_read(process, breakpoint->address, code, 1))
+        return false;
+    breakpoint->original = code[0];
+    breakpoint->is_padding = memcmp(code, PADDING, sizeof code) == 0;
+    return code[0] != INT3;
+}
+
 bool debuggee_add_breakpoint(Debuggee *process, uint64_t address) {
     if (!find(process, address))
         PUSH(process->arena, process->breakpoints, (Breakpoint){address});
     Breakpoint *breakpoint = find(process, address);
-    if (!breakpoint->uses && !breakpoint->is_planted &&
-        (!debuggee_read(process, address, &breakpoint->original, 1) || breakpoint->original == INT3))
+    if (!breakpoint->uses && !breakpoint->is_planted && !read_original(process, breakpoint))
         return false;
     breakpoint->uses++;
     update(process, breakpoint);
@@ -90,7 +102,9 @@ bool breakpoints_catch(Debuggee *process, Thread *thread, uint64_t address, CONT
 
 void breakpoints_pass(Debuggee *process, Thread *thread, CONTEXT *context) {
     Breakpoint *breakpoint = find(process, context->Rip);
-    if (breakpoint->uses) {
+    if (breakpoint->is_padding) {
+        context->Rip += sizeof PADDING;
+    } else if (breakpoint->uses) {
         context->EFlags |= TRAP_FLAG;
         thread->stepping_at = breakpoint->address;
         update(process, breakpoint);

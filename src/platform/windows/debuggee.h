@@ -10,6 +10,7 @@ typedef struct Breakpoint {
     uint32_t uses;
     uint8_t original;
     bool is_planted;
+    bool is_padding; // Its instruction does nothing, and so needs no step.
 } Breakpoint;
 
 typedef struct Thread {
