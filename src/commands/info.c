@@ -7,6 +7,11 @@ void run_info(Job *job) {
     file->image = file->path ? job_open_target(job, file->path) : NULL;
     if (!file->image)
         return;
+    const char *damage = pe_exports(file->image)->damage_text;
+    if (damage) {
+        job_refuse(job, "%s is %s", file->path, damage);
+        return;
+    }
     file->gpu_targets = gpu_targets(job->machine, file->path);
     job->report->file = file;
     job->report->verdict = VERDICT_UNKNOWN; // Nothing was loaded.

@@ -49,8 +49,8 @@ static bool is_conflict(Machine *machine, PackageFiles files) {
         has_two_owners |= file->package != files.items[0].package;
         const PeImage *image = machine_image(machine, file->path).pe,
                       *first = machine_image(machine, files.items[0].path).pe;
-        has_two_builds |=
-            image->file_size != first->file_size || image->exports.count != first->exports.count;
+        has_two_builds |= image->file_size != first->file_size ||
+                          pe_exports(image)->entries.count != pe_exports(first)->entries.count;
     }
     return has_two_owners && has_two_builds;
 }

@@ -111,6 +111,18 @@ static void apply_chosen_flags(const Hosts *hosts, Attempt *attempt) {
     }
 }
 
+// Whoever loads a DLL from a Python's tree runs with that Python's runtime at hand.
+static void hold_modules_of_python(Hosts *hosts, const char *path, Process *process) {
+    const Python *python = python_owning(hosts, path);
+    if (!python || python->is_assumed || python->arch != process->arch)
+        return;
+    Process interpreter = hosts_started_process(hosts, python->program);
+    EACH (module, interpreter.loaded)
+        if (!machine_is_in_windows_folder(hosts->machine, module->path) &&
+            !str_equal_nocase(module->path, path))
+            PUSH(hosts->arena, process->loaded, *module);
+}
+
 const char *hosts_attempt_for_file(Hosts *hosts, const char *path, const char *bundle, Attempt *attempt) {
     const PeImage *image = machine_image(hosts->machine, path).pe;
     const char *error = NULL;
@@ -129,6 +141,8 @@ const char *hosts_attempt_for_file(Hosts *hosts, const char *path, const char *b
         *attempt = python_attempt_for_file(hosts, python, path);
     else
         *attempt = library_attempt(hosts, path, arch_for(hosts, image));
+    if (is_unhosted && !attempt->python && !attempt->process.loaded.count)
+        hold_modules_of_python(hosts, path, &attempt->process);
     apply_chosen_flags(hosts, attempt);
     if (!is_extension && !hosts->choice.program && !find_host_row(hosts, NULL, path).count)
         attempt->bundle = bundle;

@@ -115,13 +115,14 @@ static bool bind_symbol(Walk *walk, Dependency *first, PeSymbol wanted) {
         if (!dependency->module || has_hidden_tables(walk, dependency->module->image))
             return false;
         const PeImage *image = dependency->module->image;
-        const PeExport *found = pe_find_export(image, symbol);
+        const char *forwarder = NULL;
+        bool found = pe_has_export(image, symbol, &forwarder);
         if (!found)
             PUSH(walk->arena, dependency->missing, symbol);
         // Where Wine's own DLLs forward to says nothing of Windows.
-        if (!found || !found->forwarder || image->is_wine_builtin)
+        if (!found || !forwarder || image->is_wine_builtin)
             return found && hops == 0;
-        dependency = follow_forwarder(walk, node_of(walk, dependency->module), found->forwarder, &symbol);
+        dependency = follow_forwarder(walk, node_of(walk, dependency->module), forwarder, &symbol);
         if (!dependency)
             break;
     }

@@ -8,13 +8,16 @@ static void keep(Arena *arena, const char **text) {
 }
 
 static void keep_exports(Arena *arena, PeImage *image) {
-    DETACH(arena, image->exports);
-    EACH (export, image->exports) {
+    image->given_exports = *pe_exports(image);
+    image->export_table = NULL;
+    keep(arena, &image->given_exports.damage_text);
+    DETACH(arena, image->given_exports.entries);
+    EACH (export, image->given_exports.entries) {
         export->name = NULL;
         keep(arena, &export->forwarder);
     }
-    DETACH(arena, image->export_names);
-    EACH (entry, image->export_names) {
+    DETACH(arena, image->given_exports.names);
+    EACH (entry, image->given_exports.names) {
         keep(arena, &entry->name);
         PeExport *export = (PeExport *)pe_find_export(image, (PeSymbol){NULL, (uint16_t)entry->ordinal});
         if (export && !export->name)

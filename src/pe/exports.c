@@ -1,4 +1,5 @@
-// The export table, and looking a symbol up in it.
+// The export table. A load needs few of a file's thousands of exports, so they are looked up in place and
+// listed only on request.
 #include "base/str.h"
 #include "pe/reader.h"
 
@@ -12,14 +13,68 @@ enum {
     EXPORT_SIZE = 40,
 };
 
-static inline PeExport *find_ordinal(const PeImage *image, uint32_t ordinal) {
-    size_t high = image->exports.count;
+enum { SHORTCUTS = 1024 };
+
+// Where a search that started at this hint ended.
+typedef struct Shortcut {
+    uint16_t hint, index;
+} Shortcut;
+
+typedef struct ExportTable {
+    PeReader reader;
+    PeImage scrap; // The reader's image, so that damage met late does not change the real one.
+    uint32_t base, function_count, name_count;
+    Bytes functions, names, indexes;
+    Shortcut *shortcuts;
+    bool is_listed;
+    PeExports listed;
+} ExportTable;
+
+void read_exports(PeReader *reader) {
+    if (!reader->directories[DIRECTORY_EXPORTS].rva)
+        return;
+    reader->image->has_export_table = true;
+    Bytes header = reader_directory(reader, DIRECTORY_EXPORTS);
+    ExportTable *table = NEW(reader->arena, ExportTable);
+    *table = (ExportTable){.reader = *reader,
+                           .scrap = *reader->image,
+                           .base = bytes_u32(header, EXPORT_BASE),
+                           .function_count = bytes_u32(header, EXPORT_FUNCTION_COUNT),
+                           .name_count = bytes_u32(header, EXPORT_NAME_COUNT),
+                           .functions = reader_at(reader, bytes_u32(header, EXPORT_FUNCTIONS)),
+                           .names = reader_at(reader, bytes_u32(header, EXPORT_NAMES)),
+                           .indexes = reader_at(reader, bytes_u32(header, EXPORT_NAME_INDEXES))};
+    table->reader.image = &table->scrap;
+    if (header.size < EXPORT_SIZE || table->functions.size / 4 < table->function_count ||
+        table->names.size / 4 < table->name_count || table->indexes.size / 2 < table->name_count ||
+        table->function_count > UINT32_MAX - table->base ||
+        (table->name_count && !reader_at(reader, bytes_u32(table->names, 0)).size))
+        reader_fail_table(reader, "export");
+    else if (table->function_count > PE_MAX_EXPORTS || table->name_count > PE_MAX_EXPORTS)
+        reader_fail(reader, DAMAGE_OVER_LIMIT,
+                    str_format(reader->arena, "past dllwhy's limit of %d exports", PE_MAX_EXPORTS));
+    else
+        reader->image->export_table = table;
+}
+
+// False for an unused ordinal, and for a forwarder that cannot be read.
+static bool read_function(ExportTable *table, uint32_t ordinal, const char **forwarder) {
+    uint32_t index = ordinal - table->base;
+    uint32_t rva = index < table->function_count ? bytes_u32(table->functions, (uint64_t)index * 4) : 0;
+    Directory directory = table->reader.directories[DIRECTORY_EXPORTS];
+    bool is_forwarded = rva >= directory.rva && rva - directory.rva < directory.size;
+    *forwarder = is_forwarded ? reader_file_name(&table->reader, rva, PE_MAX_SYMBOL_NAME, "export") : NULL;
+    return is_forwarded ? *forwarder != NULL : rva != 0;
+}
+
+static PeExport *find_entry(const PeExports *exports, uint32_t ordinal) {
+    size_t high = exports->entries.count;
     // Most tables have no gaps, so the first guess is right.
-    size_t probe = high ? ordinal - image->exports.items[0].ordinal : 0;
+    size_t probe = high ? ordinal - exports->entries.items[0].ordinal : 0;
     for (size_t low = 0; low < high; probe = high) {
         if (probe >= high)
             probe = (low + high) / 2;
-        PeExport *entry = &image->exports.items[probe];
+        PeExport *entry = &exports->entries.items[probe];
         if (entry->ordinal == ordinal)
             return entry;
         if (entry->ordinal < ordinal)
@@ -30,84 +85,110 @@ static inline PeExport *find_ordinal(const PeImage *image, uint32_t ordinal) {
     return NULL;
 }
 
-static bool read_functions(PeReader *reader, Bytes functions, uint32_t count, uint32_t base) {
-    PeImage *image = reader->image;
-    Directory directory = reader->directories[DIRECTORY_EXPORTS];
-    image->exports.items = NEW_ARRAY(reader->arena, PeExport, count);
-    image->exports.capacity = count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t rva = bytes_u32(functions, (uint64_t)i * 4);
-        if (!rva)
-            continue;
-        PeExport entry = {.ordinal = base + i};
-        if (rva >= directory.rva && rva - directory.rva < directory.size) {
-            entry.forwarder = reader_file_name(reader, rva, PE_MAX_SYMBOL_NAME, "export");
-            if (!entry.forwarder)
-                return false;
-        }
-        image->exports.items[image->exports.count++] = entry;
+static uint32_t ordinal_of_name(const ExportTable *table, uint64_t index) {
+    return table->base + bytes_u16(table->indexes, index * 2);
+}
+
+static void list_table(ExportTable *table) {
+    PeReader *reader = &table->reader;
+    PeExports exports = {.entries = {NEW_ARRAY(reader->arena, PeExport, table->function_count)},
+                         .names = {NEW_ARRAY(reader->arena, PeExportName, table->name_count)}};
+    for (uint32_t i = 0; i < table->function_count && !table->scrap.damage; i++) {
+        PeExport entry = {.ordinal = table->base + i};
+        if (read_function(table, entry.ordinal, &entry.forwarder))
+            exports.entries.items[exports.entries.count++] = entry;
+    }
+    for (uint64_t i = 0; i < table->name_count && !table->scrap.damage; i++) {
+        PeExportName name = {
+            reader_name(reader, bytes_u32(table->names, i * 4), PE_MAX_SYMBOL_NAME, "export"),
+            ordinal_of_name(table, i)};
+        PeExport *entry = find_entry(&exports, name.ordinal);
+        if (name.name)
+            exports.names.items[exports.names.count++] = name;
+        if (entry && !entry->name)
+            entry->name = name.name;
+    }
+    exports.damage_text = table->scrap.damage_text;
+    table->listed = exports;
+    table->is_listed = true;
+}
+
+const PeExports *pe_exports(const PeImage *image) {
+    ExportTable *table = image->export_table;
+    if (table && !table->is_listed)
+        list_table(table);
+    return table ? &table->listed : &image->given_exports;
+}
+
+// As strcmp(name, the name at `index`), where `size` counts the terminator of `name`.
+static int compare_with_name(const PeImage *image, size_t index, const char *name, size_t size) {
+    ExportTable *table = image->export_table;
+    if (!table)
+        return strcmp(name, image->given_exports.names.items[index].name);
+    Bytes other = reader_near(&table->reader, bytes_u32(table->names, (uint64_t)index * 4));
+    int order = other.size ? strncmp(name, (const char *)other.data, bytes_head(other, size).size) : 0;
+    return order ? order : other.size + 1 < size;
+}
+
+// A binary search that starts at the hint, so an unsorted table hides the same names as it does from Windows.
+static bool search_names(const PeImage *image, PeSymbol symbol, size_t size, size_t *index) {
+    size_t high = image->export_table ? image->export_table->name_count : image->given_exports.names.count;
+    for (size_t low = 0, probe = symbol.number; low < high; probe = high) {
+        *index = probe < high ? probe : (low + high - 1) / 2;
+        int order = compare_with_name(image, *index, symbol.name, size);
+        if (order == 0)
+            return true;
+        if (order > 0)
+            low = *index + 1;
+        else
+            high = *index;
+    }
+    return false;
+}
+
+// Importers built with one SDK give the same hints, which are all wrong for another version of the DLL.
+static bool search_table(const PeImage *image, PeSymbol symbol, size_t size, size_t *index) {
+    ExportTable *table = image->export_table;
+    Shortcut *shortcut = table->shortcuts ? &table->shortcuts[symbol.number % SHORTCUTS] : NULL;
+    *index = shortcut ? shortcut->index : 0;
+    if (*index && shortcut->hint == symbol.number && compare_with_name(image, *index, symbol.name, size) == 0)
+        return true;
+    if (!search_names(image, symbol, size, index))
+        return false;
+    if (*index != symbol.number && *index <= UINT16_MAX) {
+        if (!shortcut)
+            table->shortcuts = NEW_ARRAY(table->reader.arena, Shortcut, SHORTCUTS);
+        table->shortcuts[symbol.number % SHORTCUTS] = (Shortcut){symbol.number, (uint16_t)*index};
     }
     return true;
 }
 
-static void read_names(PeReader *reader, Bytes names, Bytes indexes, uint32_t count, uint32_t base) {
-    PeImage *image = reader->image;
-    image->export_names.items = NEW_ARRAY(reader->arena, PeExportName, count);
-    image->export_names.capacity = count;
-    for (uint64_t i = 0; i < count; i++) {
-        PeExportName entry = {reader_name(reader, bytes_u32(names, i * 4), PE_MAX_SYMBOL_NAME, "export"),
-                              base + bytes_u16(indexes, i * 2)};
-        if (!entry.name)
-            return;
-        image->export_names.items[image->export_names.count++] = entry;
-        PeExport *function = find_ordinal(image, entry.ordinal);
-        if (function && !function->name)
-            function->name = entry.name;
-    }
-}
-
-void read_exports(PeReader *reader) {
-    if (!reader->directories[DIRECTORY_EXPORTS].rva)
-        return;
-    reader->image->has_export_table = true;
-    Bytes table = reader_directory(reader, DIRECTORY_EXPORTS);
-    uint32_t base = bytes_u32(table, EXPORT_BASE);
-    uint32_t function_count = bytes_u32(table, EXPORT_FUNCTION_COUNT);
-    uint32_t name_count = bytes_u32(table, EXPORT_NAME_COUNT);
-    Bytes functions = reader_at(reader, bytes_u32(table, EXPORT_FUNCTIONS));
-    Bytes names = reader_at(reader, bytes_u32(table, EXPORT_NAMES));
-    Bytes indexes = reader_at(reader, bytes_u32(table, EXPORT_NAME_INDEXES));
-    if (table.size < EXPORT_SIZE || functions.size / 4 < function_count || names.size / 4 < name_count ||
-        indexes.size / 2 < name_count || function_count > UINT32_MAX - base)
-        reader_fail_table(reader, "export");
-    else if (function_count > PE_MAX_EXPORTS || name_count > PE_MAX_EXPORTS)
-        reader_fail(reader, DAMAGE_OVER_LIMIT,
-                    str_format(reader->arena, "past dllwhy's limit of %d exports", PE_MAX_EXPORTS));
-    else if (read_functions(reader, functions, function_count, base))
-        read_names(reader, names, indexes, name_count, base);
-}
-
-// A binary search that starts at the hint, so an unsorted table hides the same names as it does from Windows.
-static const PeExport *find_name(const PeImage *image, PeSymbol symbol) {
-    size_t high = image->export_names.count;
-    for (size_t low = 0, probe = symbol.number; low < high; probe = high) {
-        if (probe >= high)
-            probe = (low + high - 1) / 2;
-        const PeExportName *entry = &image->export_names.items[probe];
-        int order = strcmp(symbol.name, entry->name);
-        if (order == 0)
-            return find_ordinal(image, entry->ordinal);
-        if (order > 0)
-            low = probe + 1;
-        else
-            high = probe;
-    }
-    return NULL;
+static bool find_ordinal(const PeImage *image, PeSymbol symbol, uint32_t *ordinal) {
+    *ordinal = symbol.number;
+    if (!symbol.name)
+        return true;
+    const ExportTable *table = image->export_table;
+    size_t index = 0;
+    bool is_found = (table ? search_table : search_names)(image, symbol, strlen(symbol.name) + 1, &index);
+    if (is_found)
+        *ordinal = table ? ordinal_of_name(table, index) : image->given_exports.names.items[index].ordinal;
+    else if (image->partial_exports)
+        image->partial_exports->missed(image->partial_exports->context, symbol.name);
+    return is_found;
 }
 
 const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol) {
-    const PeExport *found = symbol.name ? find_name(image, symbol) : find_ordinal(image, symbol.number);
-    if (!found && symbol.name && image->partial_exports)
-        image->partial_exports->missed(image->partial_exports->context, symbol.name);
-    return found;
+    uint32_t ordinal = 0;
+    return find_ordinal(image, symbol, &ordinal) ? find_entry(pe_exports(image), ordinal) : NULL;
+}
+
+bool pe_has_export(const PeImage *image, PeSymbol symbol, const char **forwarder) {
+    uint32_t ordinal = 0;
+    if (!find_ordinal(image, symbol, &ordinal))
+        return false;
+    if (image->export_table)
+        return read_function(image->export_table, ordinal, forwarder);
+    const PeExport *entry = find_entry(&image->given_exports, ordinal);
+    *forwarder = entry ? entry->forwarder : NULL;
+    return entry != NULL;
 }

@@ -57,6 +57,12 @@ typedef struct PeExportName {
     uint32_t ordinal;
 } PeExportName;
 
+typedef struct PeExports {
+    LIST(PeExport) entries;   // By ordinal.
+    LIST(PeExportName) names; // In the file's order, which the loader expects to be sorted.
+    const char *damage_text;  // Why the lists end early, or NULL.
+} PeExports;
+
 typedef struct PeSection {
     const char *name;
     uint32_t rva, virtual_size, file_offset, file_size, characteristics;
@@ -93,9 +99,10 @@ typedef struct PeImage {
 
     LIST(PeImport) imports;
     bool has_export_table;
-    LIST(PeExport) exports;          // By ordinal.
-    LIST(PeExportName) export_names; // In the file's order, which the loader expects to be sorted.
-    const Partial *partial_exports;  // NULL when those are all that there are.
+    // Read these two through pe_exports: the table in the file, or for an image without one, its lists.
+    struct ExportTable *export_table;
+    PeExports given_exports;
+    const Partial *partial_exports; // NULL when those are all that there are.
     PeVersion version;
     LIST(PeManifest) manifests;
 } PeImage;
@@ -118,7 +125,11 @@ const PeImage *pe_copy(Arena *arena, const PeImage *original);
 
 // The file's bytes from an address to the end of its section; empty when it maps to none.
 Bytes pe_bytes_at(const PeImage *image, Bytes file, uint64_t rva);
-// Looks a symbol up as the loader does; NULL when it would not be found.
+// Looks a symbol up as the loader does, reading only the names on its way. `*forwarder` is NULL for none.
+bool pe_has_export(const PeImage *image, PeSymbol symbol, const char **forwarder);
+// All of them. The first call reads the whole table.
+const PeExports *pe_exports(const PeImage *image);
+// The entry among those that the loader would take, or NULL.
 const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol);
 // The first import of that DLL, in any letter case, or NULL.
 const PeImport *pe_find_import(const PeImage *image, const char *dll);

@@ -30,10 +30,10 @@ static void add_export(JsonNode array, const PeExport *entry, const char *name) 
 }
 
 static void add_exports(JsonNode array, const PeImage *image) {
-    EACH (entry, image->exports)
+    EACH (entry, pe_exports(image)->entries)
         add_export(array, entry, entry->name);
     // An ordinal may have further names.
-    EACH (alias, image->export_names) {
+    EACH (alias, pe_exports(image)->names) {
         const PeExport *entry = pe_find_export(image, (PeSymbol){NULL, (uint16_t)alias->ordinal});
         if (entry && !str_equal(entry->name, alias->name))
             add_export(array, entry, alias->name);

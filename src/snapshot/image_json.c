@@ -77,11 +77,11 @@ static int compare_names_by_ordinal(const void *a, const void *b) {
 // By ordinal, with a row for each of an export's names.
 static void put_exports(JsonNode entry, const PeImage *image) {
     JsonNode exports = node_add_array(entry, "exports");
-    __typeof__(((PeImage){0}).export_names) names = image->export_names;
+    __typeof__(((PeExports){0}).names) names = pe_exports(image)->names;
     DETACH(entry.arena, names);
     SORT(entry.arena, names, compare_names_by_ordinal);
     size_t next = 0;
-    EACH (export, image->exports) {
+    EACH (export, pe_exports(image)->entries) {
         while (next < names.count && names.items[next].ordinal < export->ordinal)
             next++;
         if (next == names.count || names.items[next].ordinal != export->ordinal)
@@ -126,7 +126,7 @@ void image_to_json(JsonNode entry, Redactor *redactor, const PeImage *image) {
         put_manifests(entry, redactor, image);
     if (image->imports.count)
         put_imports(entry, redactor, image);
-    if (image->exports.count)
+    if (pe_exports(image)->entries.count)
         put_exports(entry, image);
 }
 
@@ -170,15 +170,18 @@ static void read_exports(FieldReader *reader, json_t *entry, PeImage *image) {
     JsonList exports = field_list(reader, entry, "exports");
     EACH (row, exports) {
         PeExport export = {number_at(*row, 0), text_at(*row, 1), text_at(*row, 2)};
-        const PeExport *last = image->exports.count ? &image->exports.items[image->exports.count - 1] : NULL;
+        const PeExport *last =
+            image->given_exports.entries.count
+                ? &image->given_exports.entries.items[image->given_exports.entries.count - 1]
+                : NULL;
         if (last && last->ordinal > export.ordinal)
             field_reject(reader, "exports");
         if (!last || last->ordinal != export.ordinal)
-            PUSH(reader->arena, image->exports, export);
+            PUSH(reader->arena, image->given_exports.entries, export);
         if (export.name)
-            PUSH(reader->arena, image->export_names, (PeExportName){export.name, export.ordinal});
+            PUSH(reader->arena, image->given_exports.names, (PeExportName){export.name, export.ordinal});
     }
-    SORT(reader->arena, image->export_names, compare_names);
+    SORT(reader->arena, image->given_exports.names, compare_names);
 }
 
 PeImage *image_from_json(FieldReader *reader, json_t *entry) {

@@ -37,14 +37,14 @@ typedef LIST(Forward) Forwards;
 
 static void collect_forwards(Arena *arena, const char *path, const PeImage *image, Forwards *forwards) {
     size_t before = forwards->count;
-    EACH (export, image->exports)
+    EACH (export, pe_exports(image)->entries)
         if (export->forwarder)
             PUSH(arena, *forwards,
                  (Forward){demand_key(arena, path, (PeSymbol){NULL, (uint16_t) export->ordinal}),
                            export->forwarder});
     if (forwards->count == before)
         return;
-    EACH (name, image->export_names) {
+    EACH (name, pe_exports(image)->names) {
         const PeExport *export = pe_find_export(image, (PeSymbol){NULL, (uint16_t)name->ordinal});
         if (export && export->forwarder)
             PUSH(arena, *forwards, (Forward){name->name, export->forwarder});
@@ -167,25 +167,26 @@ static bool is_hidden(const Trimmer *trimmer, const PeImage *image, const char *
 static bool trim_exports(const Trimmer *trimmer, const char *path, PeImage *image) {
     Arena *arena = trimmer->arena;
     const PeImage whole = *image;
-    bool keeps_all = whole.exports.count <= FEW_EXPORTS;
-    bool *is_kept = NEW_ARRAY(arena, bool, whole.exports.count);
-    memset(&image->exports, 0, sizeof image->exports);
-    memset(&image->export_names, 0, sizeof image->export_names);
-    EACH (name, whole.export_names) {
+    const PeExports *all = pe_exports(&whole);
+    bool keeps_all = all->entries.count <= FEW_EXPORTS;
+    bool *is_kept = NEW_ARRAY(arena, bool, all->entries.count);
+    image->export_table = NULL;
+    image->given_exports = (PeExports){0};
+    EACH (name, all->names) {
         if (!keeps_all && !map_get(&trimmer->demand, name->name) &&
             !str_matches_any(name->name, trimmer->host_symbols))
             continue;
         const PeExport *export = pe_find_export(&whole, (PeSymbol){NULL, (uint16_t)name->ordinal});
         if (export && !is_hidden(trimmer, &whole, name->name)) {
-            is_kept[export - whole.exports.items] = true;
-            PUSH(arena, image->export_names, *name);
+            is_kept[export - all->entries.items] = true;
+            PUSH(arena, image->given_exports.names, *name);
         }
     }
     Arena *scratch = arena_create_child(arena);
-    EACH (export, whole.exports)
-        if (keeps_all || is_kept[export - whole.exports.items] ||
+    EACH (export, all->entries)
+        if (keeps_all || is_kept[export - all->entries.items] ||
             is_in_demand(scratch, &trimmer->demand, path, NULL, export->ordinal))
-            PUSH(arena, image->exports, *export);
+            PUSH(arena, image->given_exports.entries, *export);
     arena_destroy(scratch);
     return !keeps_all;
 }

@@ -17,7 +17,7 @@ static void print_image(Arena *arena, const PeImage *image) {
                    pe_symbol_text(arena, *symbol));
         }
     }
-    EACH (export, image->exports) {
+    EACH (export, pe_exports(image)->entries) {
         printf("export %u %s %s\n", (unsigned)export->ordinal, export->name ? export->name : "-",
                export->forwarder ? export->forwarder : "-");
     }

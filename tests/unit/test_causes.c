@@ -201,6 +201,15 @@ static void copies_of_equal_worth_come_from_one_folder(void **state) {
     assert_string_equal(second->copies.items[0].path, "C:\\app\\2\\b.dll");
 }
 
+static void a_dll_in_a_pythons_tree_has_that_pythons_runtime(void **state) {
+    world_dll(*state, "C:\\py\\python.exe", "python312.dll vcruntime140.dll");
+    world_dll(*state, "C:\\py\\python312.dll", "");
+    world_dll(*state, "C:\\py\\vcruntime140.dll", "");
+    world_text(*state, "C:\\py\\Lib\\os.py", "");
+    world_dll(*state, "C:\\py\\tcl\\reg1.3\\tclreg13.dll", "vcruntime140.dll");
+    assert_findings("check C:\\py\\tcl\\reg1.3\\tclreg13.dll", "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_healthy_program_has_no_findings),
@@ -222,6 +231,7 @@ int main(void) {
         WORLD_TEST(search_reaches_down_from_a_drives_root),
         WORLD_TEST(a_host_that_would_not_start_is_mentioned),
         WORLD_TEST(copies_of_equal_worth_come_from_one_folder),
+        WORLD_TEST(a_dll_in_a_pythons_tree_has_that_pythons_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

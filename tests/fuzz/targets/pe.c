@@ -11,12 +11,16 @@ static void use_imports(Arena *arena, const PeImage *image) {
 }
 
 static void use_exports(const PeImage *image) {
-    EACH (export, image->exports) {
+    EACH (export, pe_exports(image)->entries) {
         fuzz_read(export->name);
         fuzz_read(export->forwarder);
     }
-    EACH (name, image->export_names)
-        pe_find_export(image, (PeSymbol){name->name});
+    EACH (name, pe_exports(image)->names) {
+        const char *forwarder = NULL;
+        bool is_there = pe_has_export(image, (PeSymbol){name->name}, &forwarder);
+        REQUIRE(pe_exports(image)->damage_text ||
+                !is_there == !pe_find_export(image, (PeSymbol){name->name}));
+    }
 }
 
 void fuzz(Arena *arena, Bytes input) {

@@ -43,10 +43,10 @@ PeImage *world_image(World *world, const char *path, const char *imports, const 
     words = str_split(arena, exports, ' ');
     EACH (word, words) {
         StrList parts = str_split(arena, *word, '=');
-        PeExport entry = {(uint32_t)image->exports.count + 1, parts.items[0],
+        PeExport entry = {(uint32_t)image->given_exports.entries.count + 1, parts.items[0],
                           parts.count > 1 ? parts.items[1] : NULL};
-        PUSH(arena, image->exports, entry);
-        PUSH(arena, image->export_names, (PeExportName){entry.name, entry.ordinal});
+        PUSH(arena, image->given_exports.entries, entry);
+        PUSH(arena, image->given_exports.names, (PeExportName){entry.name, entry.ordinal});
     }
     overlay_put_image(world->machine, path, image);
     return image;
