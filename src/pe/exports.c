@@ -89,16 +89,17 @@ static uint32_t ordinal_of_name(const ExportTable *table, uint64_t index) {
     return table->base + bytes_u16(table->indexes, index * 2);
 }
 
+// An entry that cannot be read is passed over, as a lookup would; but a limit ends the work.
 static void list_table(ExportTable *table) {
     PeReader *reader = &table->reader;
     PeExports exports = {.entries = {NEW_ARRAY(reader->arena, PeExport, table->function_count)},
                          .names = {NEW_ARRAY(reader->arena, PeExportName, table->name_count)}};
-    for (uint32_t i = 0; i < table->function_count && !table->scrap.damage; i++) {
+    for (uint32_t i = 0; i < table->function_count && !reader->has_met_limit; i++) {
         PeExport entry = {.ordinal = table->base + i};
         if (read_function(table, entry.ordinal, &entry.forwarder))
             exports.entries.items[exports.entries.count++] = entry;
     }
-    for (uint64_t i = 0; i < table->name_count && !table->scrap.damage; i++) {
+    for (uint64_t i = 0; i < table->name_count && !reader->has_met_limit; i++) {
         PeExportName name = {
             reader_name(reader, bytes_u32(table->names, i * 4), PE_MAX_SYMBOL_NAME, "export"),
             ordinal_of_name(table, i)};
@@ -186,8 +187,10 @@ bool pe_has_export(const PeImage *image, PeSymbol symbol, const char **forwarder
     uint32_t ordinal = 0;
     if (!find_ordinal(image, symbol, &ordinal))
         return false;
-    if (image->export_table)
+    if (image->export_table) {
+        image->export_table->reader.name_bytes = 0; // The limit is on one pass over the names.
         return read_function(image->export_table, ordinal, forwarder);
+    }
     const PeExport *entry = find_entry(&image->given_exports, ordinal);
     *forwarder = entry ? entry->forwarder : NULL;
     return entry != NULL;

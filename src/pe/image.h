@@ -60,7 +60,7 @@ typedef struct PeExportName {
 typedef struct PeExports {
     LIST(PeExport) entries;   // By ordinal.
     LIST(PeExportName) names; // In the file's order, which the loader expects to be sorted.
-    const char *damage_text;  // Why the lists end early, or NULL.
+    const char *damage_text;  // Why the lists lack something, or NULL.
 } PeExports;
 
 typedef struct PeSection {

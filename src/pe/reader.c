@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 
 bool reader_fail(PeReader *reader, Damage damage, const char *text) {
+    reader->has_met_limit |= damage == DAMAGE_OVER_LIMIT;
     if (reader->image->damage == DAMAGE_NONE) {
         reader->image->damage = damage;
         reader->image->damage_text = text;
@@ -12,6 +13,8 @@ bool reader_fail(PeReader *reader, Damage damage, const char *text) {
 }
 
 bool reader_fail_table(PeReader *reader, const char *table) {
+    if (reader->image->damage != DAMAGE_NONE)
+        return false;
     return reader_fail(reader, DAMAGE_MALFORMED,
                        str_format(reader->arena, "damaged: its %s table is broken", table));
 }

@@ -25,6 +25,7 @@ typedef struct PeReader {
     uint32_t image_size;
     Directory directories[DIRECTORY_COUNT];
     size_t symbol_count, name_bytes;
+    bool has_met_limit;
     // The section that reader_near last looked in. A table's thousands of names all lie in one.
     uint64_t near_start, near_end;
     Bytes near_bytes;
