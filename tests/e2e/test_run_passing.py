@@ -140,3 +140,9 @@ def test_on_a_console_ctrl_c_reaches_the_command_and_its_last_words_are_read(dll
             os.close(terminal)
     report = json.loads((scratch / "report").host.read_bytes())
     assert (report["command_status"], report["verdict"]) == (100, "fails")
+
+
+def test_the_desktop_that_wine_starts_is_neither_blamed_nor_kept_alive(fresh_wine):
+    program = (fresh_wine.c / "puppet.exe").write(puppet())
+    result = Dllwhy(fresh_wine, True)("run", "--json", "--", program, "desktop", "exit", 7)
+    assert result.causes() == [("cannot-tell", "puppet.exe")]

@@ -36,17 +36,28 @@ static bool is_made_good(const Hearing *hearing, const TracedLoad *traced) {
     return false;
 }
 
+// One part of Windows asked for another, or for a name that nothing has.
+static bool is_windows_own(const Hearing *hearing, const TracedLoad *traced, const Load *predicted) {
+    const Machine *machine = hearing->diagnosis->machine;
+    const char *file = predicted->root->decisive.path;
+    return traced->caller && machine_is_in_windows_folder(machine, traced->caller) &&
+           (file ? machine_is_in_windows_folder(machine, file) : !path_has_separator(traced->name));
+}
+
 bool failure_is_routine(const Hearing *hearing, const TracedLoad *traced, const Load *predicted) {
     if (traced->kind != LOAD_KIND_CALL)
         return false;
     if (is_made_good(hearing, traced))
         return true;
-    if (strings_contain_nocase(hearing->trace->mentioned, traced->name) || path_has_separator(traced->name))
+    if (strings_contain_nocase(hearing->trace->mentioned, traced->name))
         return false;
-    return is_api_set_name(traced->name) ||
-           (is_absent(traced, predicted) && traced->caller &&
-            machine_is_in_windows_folder(hearing->diagnosis->machine, traced->caller) &&
-            !failure_costs_the_gpu(hearing, traced, predicted));
+    if (is_api_set_name(traced->name))
+        return true;
+    // A file that is there may be a driver's, and the reason why its process failed.
+    const Module *module = predicted->root->module;
+    bool is_suspect = module && !module->image->is_wine_builtin && hearing->process->status;
+    return is_windows_own(hearing, traced, predicted) && !is_suspect &&
+           !failure_costs_the_gpu(hearing, traced, predicted);
 }
 
 // "nvidia", "any" and so on; "" for a library that serves no card.
@@ -158,6 +169,8 @@ Stake failure_stake(const Hearing *hearing, const TracedLoad *traced, const Atte
     case LOAD_KIND_DROPPED:
         return is_reported(hearing, traced) ? STAKE_FATAL : STAKE_UNCERTAIN;
     default:
+        if (is_windows_own(hearing, traced, predicted) && !is_reported(hearing, traced))
+            return STAKE_UNCERTAIN;
         return is_absent(traced, predicted) ? stake_of_absent(hearing, traced, attempt)
                                             : stake_of_broken(hearing, traced, attempt);
     }

@@ -1,6 +1,7 @@
 #include "platform/windows/relay.h"
 
 #include "base/str.h"
+#include "platform/system.h"
 #include "platform/windows/pipe.h"
 #include "platform/windows/wide.h"
 
@@ -150,6 +151,9 @@ static void leave_a_reader(Arena *arena, HANDLE pipe) {
     const char *folder = spawn_system_folder(arena);
     Spawn spawn = {STRINGS(arena, str_format(arena, "%s\\find.exe", folder), "dllwhy discards this"),
                    .working_folder = folder, .streams = {pipe}, .flags = DETACHED_PROCESS};
+    // Wine's explorer.exe may hold the pipe, and stays for as long as any process shares its desktop.
+    if (platform_windows_system(arena).is_wine)
+        spawn.desktop = "dllwhy";
     PROCESS_INFORMATION started;
     spawn_process(arena, &spawn, &started);
 }

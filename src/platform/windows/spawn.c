@@ -85,6 +85,7 @@ static DWORD create(Arena *scratch, const Spawn *spawn, PROCESS_INFORMATION *sta
 
     STARTUPINFOEXW startup = {{
         .dwFlags = STARTF_USESTDHANDLES | (spawn->is_hidden ? STARTF_USESHOWWINDOW : 0),
+        .lpDesktop = spawn->desktop ? wide_from(scratch, spawn->desktop) : NULL,
         .wShowWindow = SW_HIDE,
         .hStdInput = lend(scratch, spawn->streams[0]),
         .hStdOutput = lend(scratch, spawn->streams[1]),

@@ -15,6 +15,7 @@ typedef struct Spawn {
     HANDLE streams[SPAWN_STREAMS];  // Input, output and error; NULL for none. It inherits nothing else.
     DWORD flags;                    // For CreateProcess.
     bool is_hidden;
+    const char *desktop; // NULL for ours.
 } Spawn;
 
 // 0 or the system's error. The process shows no error dialogs, and the arena owns its handles.
