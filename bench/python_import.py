@@ -65,4 +65,5 @@ def main() -> None:
         wine.close()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -79,7 +79,7 @@ Copies copies_find(Diagnosis *diagnosis, const Attempt *attempt, const Dependenc
     // No file can have such a name, and it must not be taken for a pattern.
     if (!*name || strpbrk(name, "*?|"))
         return copies;
-    StrList paths = copies_locate(diagnosis, attempt, name);
+    StrList paths = copies_locate_for(diagnosis, attempt, dependency);
     EACH (folder, dependency->order) {
         const char *path = path_join(arena, folder->path, name);
         bool is_redirected =

@@ -11,6 +11,8 @@ enum { COPIES_DEPTH = 4, COPIES_SIBLING_DEPTH = 2, COPIES_FOLDER_BUDGET = 2000, 
 StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *pattern);
 // Lets every later hunt cover these files, such as all those of a folder that is being checked.
 void copies_include(Diagnosis *diagnosis, StrList paths);
+// The same for one dependency, without the other packages once a sound copy is found with its own.
+StrList copies_locate_for(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency);
 // The copies of what `dependency` seeks, best first, without the one that the loader chose.
 Copies copies_find(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency);
 // How well the file at `path` would serve `dependency`.

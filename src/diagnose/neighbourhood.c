@@ -135,7 +135,24 @@ static StrList home_folders(Arena *arena, const Attempt *attempt) {
     return folders;
 }
 
-StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *pattern) {
+static void look_further(Hunt *hunt, StrList homes, const Python *python) {
+    EACH (home, homes)
+        if (!path_is_root(*home) && !machine_is_in_windows_folder(hunt->diagnosis->machine, *home))
+            look_around(hunt, path_parent(hunt->arena, *home), walk_siblings);
+    for (size_t i = 0; python && i < python->site_folders.count; i++)
+        look_around(hunt, python->site_folders.items[i], walk_below);
+}
+
+static bool has_sound_copy(const Hunt *hunt, const Attempt *attempt, const Dependency *dependency) {
+    for (size_t i = 0; i < hunt->found.count && i < COPIES_JUDGED; i++)
+        if (copy_judge(hunt->diagnosis, attempt, dependency, hunt->found.items[i]).fitness < COPY_TOO_OLD)
+            return true;
+    return false;
+}
+
+// `absent` is the dependency that found nothing and is sought a copy for, or NULL.
+static StrList locate(Diagnosis *diagnosis, const Attempt *attempt, const char *pattern,
+                      const Dependency *absent) {
     Arena *arena = diagnosis->arena;
     Hunt hunt = {diagnosis, arena, pattern, str_format(arena, "*%s", path_extension(pattern)), {0}, {0}};
     const Process *process = &attempt->process;
@@ -152,11 +169,9 @@ StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *
         look_around(&hunt, attempt->bundle, walk_below);
     EACH (folder, diagnosis->search_folders)
         look_around(&hunt, *folder, walk_below);
-    EACH (home, homes)
-        if (!path_is_root(*home) && !machine_is_in_windows_folder(diagnosis->machine, *home))
-            look_around(&hunt, path_parent(arena, *home), walk_siblings);
-    for (size_t i = 0; python && i < python->site_folders.count; i++)
-        look_around(&hunt, python->site_folders.items[i], walk_below);
+    // A package's siblings are the whole environment, and none would beat a copy that came with it.
+    if (!python || !absent || !has_sound_copy(&hunt, attempt, absent))
+        look_further(&hunt, homes, python);
     const Region *included = map_get(&diagnosis->neighbourhoods, INCLUDED);
     if (included)
         look_through(&hunt, included);
@@ -168,4 +183,13 @@ StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *
     if (process->working_folder)
         look_in(&hunt, STRINGS(arena, process->working_folder));
     return hunt.found;
+}
+
+StrList copies_locate(Diagnosis *diagnosis, const Attempt *attempt, const char *pattern) {
+    return locate(diagnosis, attempt, pattern, NULL);
+}
+
+StrList copies_locate_for(Diagnosis *diagnosis, const Attempt *attempt, const Dependency *dependency) {
+    return locate(diagnosis, attempt, path_name(dependency->name),
+                  dependency->outcome == OUTCOME_ABSENT && dependency->importer ? dependency : NULL);
 }
