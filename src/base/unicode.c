@@ -124,12 +124,28 @@ static bool looks_like_utf16(Bytes contents, bool big_endian) {
     return first == 0xFEFF || (first && first < 0x100 && second && second < 0x100);
 }
 
-// ASCII up to a carriage return or the end: what needs no conversion.
-static size_t count_plain_characters(const char *string) {
+// ASCII up to a carriage return or a NUL: what needs no conversion. Sources are read by the megabyte, so
+// this first goes eight bytes at a time, while none is zero, a carriage return or above 0x7F.
+static size_t count_plain_characters(Bytes bytes) {
+    const uint64_t ones = 0x0101010101010101;
     size_t count = 0;
-    while ((uint8_t)string[count] - 1U < 0x7F && string[count] != '\r')
+    for (uint64_t word; bytes.size - count >= sizeof word; count += sizeof word) {
+        memcpy(&word, bytes.data + count, sizeof word);
+        if ((word | (word - ones) | ((word ^ ones * '\r') - ones)) & ones * 0x80)
+            break;
+    }
+    while (bytes_u8(bytes, count) - 1U < 0x7F && bytes.data[count] != '\r')
         count++;
     return count;
+}
+
+static uint32_t take_repaired(Bytes *bytes) {
+    char window[5] = {0};
+    memcpy(window, bytes->data, bytes_head(*bytes, 4).size);
+    const char *end = window;
+    uint32_t codepoint = next_repaired(&end);
+    *bytes = bytes_from(*bytes, end > window ? (size_t)(end - window) : 1);
+    return codepoint;
 }
 
 const char *unicode_decode_file(Arena *arena, Bytes contents) {
@@ -141,17 +157,16 @@ const char *unicode_decode_file(Arena *arena, Bytes contents) {
             add_file_character(&text, next_utf16(contents, &offset, big_endian), &previous);
         return text_string(&text);
     }
-    const char *start = str_copy_n(arena, (const char *)contents.data, contents.size);
-    for (const char *cursor = start; cursor < start + contents.size;) {
-        size_t plain = previous == '\r' ? 0 : count_plain_characters(cursor);
-        if (plain == contents.size)
-            return start;
-        text_add_n(&text, cursor, plain);
-        cursor += plain;
-        if (*cursor)
-            add_file_character(&text, next_repaired(&cursor), &previous);
-        else
-            cursor++;
+    text.capacity = contents.size + 1;
+    text.data = arena_alloc(arena, text.capacity, 1);
+    while (contents.size) {
+        size_t plain = count_plain_characters(contents);
+        text_add_n(&text, (const char *)contents.data, plain);
+        contents = bytes_from(contents, plain);
+        if (bytes_u16(contents, 0) == ('\r' | '\n' << 8))
+            contents = bytes_from(contents, 1);
+        else if (contents.size)
+            add_file_character(&text, take_repaired(&contents), &previous);
     }
     return text_string(&text);
 }
