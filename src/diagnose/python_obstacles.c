@@ -78,12 +78,34 @@ static bool suggest_other_name(Diagnosis *diagnosis, const Python *python, Findi
     return true;
 }
 
+// "DLL load failed while importing _core" gives only the last part of the name, and people type just that.
+static void suggest_full_name(Diagnosis *diagnosis, const Python *python, Finding *finding) {
+    Arena *arena = diagnosis->arena;
+    PackageFiles listed =
+        python_listed_binaries(diagnosis->hosts, python, str_format(arena, "%s.*pyd", finding->subject));
+    EACH (file, listed) {
+        const char *inner = path_within(path_parent(arena, file->path), file->package->folder);
+        if (str_is_empty(inner) || file->package->is_conda)
+            continue;
+        const char *name =
+            str_format(arena, "%s.%s", str_replace(arena, str_replace(arena, inner, "\\", "."), "/", "."),
+                       finding->subject);
+        finding_add_fix(
+            arena, finding,
+            (Fix){.summary = str_format(arena, "If an error message named %s, it meant this part of %s.",
+                                        finding->subject, file->package->name),
+                  .command = str_format(arena, "dllwhy import %s", quote_cmd(arena, name))});
+        return;
+    }
+}
+
 static void explain_absent_package(Diagnosis *diagnosis, const Python *python, Finding *finding,
                                    StrList search_path) {
     Arena *arena = diagnosis->arena;
     finding->message = str_format(arena, "%s is not installed for this Python", finding->subject);
     if (suggest_other_name(diagnosis, python, finding))
         return;
+    suggest_full_name(diagnosis, python, finding);
     EACH (folder, search_path)
         if (str_find_nocase(path_name(*folder), "site-packages"))
             finding_add_evidence(arena, finding, "looked in", *folder);

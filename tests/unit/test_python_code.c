@@ -165,6 +165,12 @@ static void damaged_source_is_survived(void **state) {
     }
 }
 
+static void the_last_part_of_a_name_leads_to_the_whole(void **state) {
+    World *world = package_with(state, "312", IMPORT);
+    world_package(world, "pkg-1.0", "pkg/_ext.pyd,,\n");
+    assert_report_says(world, "import _ext", "dllwhy import pkg._ext");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_way_of_writing_gets_its_verdict),
@@ -175,6 +181,7 @@ int main(void) {
         WORLD_TEST(a_checked_extension_gets_the_folders_of_the_module_beside_it),
         WORLD_TEST(code_without_end_is_given_up),
         WORLD_TEST(damaged_source_is_survived),
+        WORLD_TEST(the_last_part_of_a_name_leads_to_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
