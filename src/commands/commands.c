@@ -20,10 +20,3 @@ const Command *command_find(const char *name) {
             return &COMMANDS[i];
     return NULL;
 }
-
-StrList command_names(Arena *arena) {
-    StrList names = {0};
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        PUSH(arena, names, COMMANDS[i].name);
-    return names;
-}

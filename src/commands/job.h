@@ -35,7 +35,6 @@ typedef struct Command {
 
 // NULL when there is no such command.
 const Command *command_find(const char *name);
-StrList command_names(Arena *arena);
 
 // The whole story: checks the options, opens the machine, runs the command.
 const Report *job_execute(Arena *arena, const Options *options, Callbacks callbacks);

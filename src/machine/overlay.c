@@ -191,10 +191,6 @@ void overlay_copy_file(Machine *overlay, const char *source, const char *destina
     put_node(overlay, destination, machine_file(overlay->base, source))->copy_of = source;
 }
 
-void overlay_remove_file(Machine *overlay, const char *path) {
-    put_node(overlay, path, (FileInfo){FILE_ABSENT, 0});
-}
-
 void overlay_set_registry_value(Machine *overlay, const char *key, RegistryValue value) {
     Overlay *state = overlay->source_state;
     PUSH(overlay->arena, state->registry, (RegistryChange){key, value});

@@ -17,7 +17,6 @@ void overlay_put_image(Machine *overlay, const char *path, const PeImage *image)
 void overlay_put_folder(Machine *overlay, const char *path);
 // `source` is a file of the base machine.
 void overlay_copy_file(Machine *overlay, const char *source, const char *destination);
-void overlay_remove_file(Machine *overlay, const char *path);
 // A NULL `value.text` removes the value.
 void overlay_set_registry_value(Machine *overlay, const char *key, RegistryValue value);
 // Answers machine_observe, or machine_extract when the subject is a path.

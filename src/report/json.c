@@ -40,7 +40,7 @@ static void add_code_explanation(JsonNode object, const CodeExplanation *explana
     node_add_string(object, "text", explanation->text);
 }
 
-void add_report(JsonNode root, const Report *report) {
+static void add_report(JsonNode root, const Report *report) {
     node_add_number(root, "schema", REPORT_SCHEMA);
     node_add_string(root, "command", report->command);
     node_add_string(root, "verdict", verdict_id(report->verdict));

@@ -7,13 +7,10 @@
 enum { REPORT_SCHEMA = 1 };
 
 const char *render_json(Arena *arena, const Report *report, RenderOptions options);
-// Fills an object with all that render_json prints.
-void add_report(JsonNode root, const Report *report);
 
 void add_fix(JsonNode object, const Fix *fix);
 // The plan, what --fix or undo did, and the history: those that the report has.
 void add_remedy(JsonNode root, const Report *report);
-void add_dependency_fields(JsonNode object, const Dependency *dependency);
 void add_checkup(JsonNode root, const struct Checkup *checkup);
 void add_modules(JsonNode array, const Load *load);
 void add_trace(JsonNode root, const Trace *trace);

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "report/json.h"
 
-void add_dependency_fields(JsonNode object, const Dependency *dependency) {
+static void add_dependency_fields(JsonNode object, const Dependency *dependency) {
     node_add_string(object, "name", dependency->name);
     node_add_string(object, "kind", dependency_kind_id(dependency->kind));
     node_add_string(object, "outcome", outcome_id(dependency->outcome));

@@ -8,7 +8,6 @@ const char *render_text(Arena *arena, const Report *report, RenderOptions option
 // `said` is a line that is already on the page, so that its message is not repeated.
 void write_findings(Page *page, Findings findings, const char *said);
 void write_commands(Page *page, const char **label, const char *command, const char *powershell);
-void write_fix(Page *page, const Fix *fix);
 void write_repair(Page *page, const Repair *repair);
 void write_history(Page *page, const History *history);
 void write_steps(Page *page, const Dependency *dependency);

@@ -19,7 +19,7 @@ void write_commands(Page *page, const char **label, const char *command, const c
     write_command(page, &(const char *){"PowerShell"}, powershell);
 }
 
-void write_fix(Page *page, const Fix *fix) {
+static void write_fix(Page *page, const Fix *fix) {
     const char *label = "fix";
     write_commands(page, &label, fix->command, fix->powershell);
     page_field(page, label, STYLE_PLAIN,
