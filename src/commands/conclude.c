@@ -91,10 +91,7 @@ void job_conclude(Job *job, const char *subject) {
         report->plan = remedy_plan(diagnosis, fix_invocation(job));
     report->findings = diagnosis->findings;
     report->examined = diagnosis->examined;
-    report->verdict = diagnosis_verdict(diagnosis);
-    static const int statuses[] = {
-        [VERDICT_LOADS] = STATUS_LOADS, [VERDICT_FAILS] = STATUS_FAILS, [VERDICT_UNKNOWN] = STATUS_UNKNOWN};
-    report->status = statuses[report->verdict];
+    report_set_verdict(report, diagnosis_verdict(diagnosis));
     report->headline = write_headline(job);
     describe_machine(job);
     mention_unused_folders(job);

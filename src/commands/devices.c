@@ -31,17 +31,14 @@ static void conclude_listing(Job *job, const Backends *backends) {
             PUSH(arena, answering, backend->name);
     }
     if (answering.count) {
-        report->verdict = VERDICT_LOADS;
-        report->status = STATUS_LOADS;
+        report_set_verdict(report, VERDICT_LOADS);
         report->headline =
             str_format(arena, "devices answer through %s", str_enumerate(arena, answering, answering.count));
     } else if (was_asked) {
-        report->verdict = VERDICT_FAILS;
-        report->status = STATUS_FAILS;
+        report_set_verdict(report, VERDICT_FAILS);
         report->headline = "no compute device answers";
     } else {
-        report->verdict = VERDICT_UNKNOWN;
-        report->status = STATUS_UNKNOWN;
+        report_set_verdict(report, VERDICT_UNKNOWN);
         report->headline =
             str_format(arena, "cannot tell which devices answer: %s", backends->items[0].reason);
     }

@@ -52,10 +52,7 @@ void run_doctor(Job *job) {
     Report *report = job->report;
     checkup_finish(arena, checkup, report->findings);
     report->checkup = checkup;
-    if (report->verdict != VERDICT_FAILS) {
-        bool is_in_doubt = first_doubt(checkup) != NULL;
-        report->verdict = is_in_doubt ? VERDICT_UNKNOWN : VERDICT_LOADS;
-        report->status = is_in_doubt ? STATUS_UNKNOWN : STATUS_LOADS;
-    }
+    if (report->verdict != VERDICT_FAILS)
+        report_set_verdict(report, first_doubt(checkup) ? VERDICT_UNKNOWN : VERDICT_LOADS);
     report->headline = write_headline(arena, report);
 }

@@ -81,8 +81,7 @@ static void conclude(Job *job) {
         report->headline = "what failed in the log loads now";
         return;
     }
-    report->verdict = VERDICT_UNKNOWN;
-    report->status = STATUS_UNKNOWN;
+    report_set_verdict(report, VERDICT_UNKNOWN);
     if (first) {
         report->headline = str_format(job->arena, "the log shows no certain failure: %s", first);
     } else {

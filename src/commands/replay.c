@@ -69,13 +69,12 @@ static Report *withhold(Arena *arena, const Report *report, Findings findings) {
     bool fails = findings.items[0]->severity == SEVERITY_ERROR;
     *guarded = (Report){.command = report->command,
                         .machine = report->machine,
-                        .status = fails ? STATUS_FAILS : STATUS_UNKNOWN,
-                        .verdict = fails ? VERDICT_FAILS : VERDICT_UNKNOWN,
                         .basis = report->basis,
                         .subject = report->subject ? report->subject : report->command,
                         .context = report->context,
                         .assumptions = report->assumptions,
                         .findings = findings};
+    report_set_verdict(guarded, fails ? VERDICT_FAILS : VERDICT_UNKNOWN);
     const char *message = findings.items[0]->message;
     guarded->headline = fails ? str_format(arena, "%s fails: %s", guarded->subject, message)
                               : str_format(arena, "cannot tell: %s", message);

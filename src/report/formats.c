@@ -20,9 +20,3 @@ StrList format_names(Arena *arena) {
         PUSH(arena, names, FORMATS[i].name);
     return names;
 }
-
-const char *basis_id(Basis basis) {
-    static const char *const ids[] = {
-        [BASIS_MODEL] = "model", [BASIS_OBSERVED] = "observed", [BASIS_LOG] = "log"};
-    return ids[basis];
-}
