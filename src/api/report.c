@@ -8,22 +8,15 @@ typedef struct Run {
     dllwhy_report *report;
 } Run;
 
-static StrList copy_strings(Arena *arena, StrList strings) {
-    StrList copies = {0};
-    EACH (string, strings)
-        PUSH(arena, copies, str_copy(arena, *string));
-    return copies;
-}
-
 static void run_request(void *context) {
     Run *run = context;
     Arena *arena = run->arena;
     const dllwhy_request *request = run->request;
     Options *options = NEW(arena, Options);
     options->command = str_copy(arena, request->options.command);
-    options->arguments = copy_strings(arena, request->options.arguments);
+    options->arguments = strings_copy(arena, request->options.arguments);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        options->values[id] = copy_strings(arena, request->options.values[id]);
+        options->values[id] = strings_copy(arena, request->options.values[id]);
 
     const Report *report = request->error ? NULL : job_execute(arena, options, request->callbacks);
     const char *error = report ? report->refusal : str_copy(arena, request->error);

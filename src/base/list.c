@@ -52,6 +52,18 @@ const char *strings_at(StrList list, size_t index) {
     return index < list.count ? list.items[index] : "";
 }
 
+uint64_t strings_number_at(StrList list, size_t index) {
+    uint64_t number = 0;
+    return str_to_number(strings_at(list, index), &number) ? number : 0;
+}
+
+StrList strings_copy(Arena *arena, StrList strings) {
+    StrList copies = {0};
+    EACH (string, strings)
+        PUSH(arena, copies, str_copy(arena, *string));
+    return copies;
+}
+
 bool strings_contain(StrList list, const char *string) {
     EACH (item, list)
         if (str_equal(*item, string))

@@ -1,6 +1,8 @@
 // Growable arrays in an arena. A zeroed list is empty.
 #pragma once
 
+#include <stdint.h>
+
 #include "base/arena.h"
 
 #define LIST(Type)                                                                                           \
@@ -46,6 +48,10 @@ void list_sort(Arena *arena, void *items, size_t count, size_t size,
 StrList strings_from(Arena *arena, const char *const *strings, size_t count);
 // The string at `index`, or "" past the end.
 const char *strings_at(StrList list, size_t index);
+// As str_to_number reads that string; 0 when it is no number.
+uint64_t strings_number_at(StrList list, size_t index);
+// Shares no memory with the original.
+StrList strings_copy(Arena *arena, StrList strings);
 bool strings_contain(StrList list, const char *string);
 bool strings_contain_nocase(StrList list, const char *string);
 // Appends unless the list holds it, in any letter case. True when it was added.

@@ -15,6 +15,9 @@ void run_undo(Job *job);
 void run_devices(Job *job);
 void run_replay(Job *job);
 
+// The topic under which a machine keeps what `explain` found in a log.
+#define LOG_TOPIC "log"
+
 // Diagnoses one file that the user named. False after a refusal.
 bool examine_named_file(Job *job, const char *path);
 // The same for every binary below a folder.

@@ -46,17 +46,13 @@ static const Options *options_after(const Fixing *fixing) {
 static void carry_log(Fixing *fixing, const Machine *machine) {
     Arena *arena = fixing->arena;
     EACH (answer, machine->facts.entries) {
-        if (!str_after(answer->key, "log") || map_get(&fixing->carried, answer->key))
+        if (!str_after(answer->key, LOG_TOPIC "|") || map_get(&fixing->carried, answer->key))
             continue;
         const Facts *facts = answer->value;
         Facts *copy = NEW(arena, Facts);
         copy->access = facts->access;
-        EACH (row, facts->rows) {
-            StrList fields = {0};
-            EACH (field, *row)
-                PUSH(arena, fields, str_copy(arena, *field));
-            PUSH(arena, copy->rows, fields);
-        }
+        EACH (row, facts->rows)
+            PUSH(arena, copy->rows, strings_copy(arena, *row));
         map_put(arena, &fixing->carried, str_copy(arena, answer->key), copy);
     }
 }

@@ -33,8 +33,8 @@ const char *job_path_of(Job *job, const char *argument) {
 
 const PeImage *job_open_target(Job *job, const char *path) {
     const PeImage *image =
-        machine_file(job->machine, path).kind == FILE_ABSENT ? NULL : machine_image(job->machine, path).pe;
-    if (image && image->damage == DAMAGE_NONE)
+        machine_file(job->machine, path).kind == FILE_ABSENT ? NULL : machine_sound_image(job->machine, path);
+    if (image)
         return image;
     if (machine_file(job->machine, path).kind == FILE_ABSENT)
         job_refuse(job, "%s: there is no such file", path);

@@ -37,7 +37,7 @@ static void read_answers(Arena *arena, Rows rows, Backend *backend) {
     StrList versions = rows_find(rows, "versions");
     backend->library = field_or_null(rows_find(rows, "library"), 1);
     backend->hidden_by = field_or_null(rows_find(rows, "hidden"), 1);
-    backend->cuda_version = (unsigned)strtoul(strings_at(versions, 1), NULL, 10);
+    backend->cuda_version = (unsigned)strings_number_at(versions, 1);
     backend->driver_version = field_or_null(versions, 2);
     EACH (row, rows) {
         if (str_equal(strings_at(*row, 0), "platform"))

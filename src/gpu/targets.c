@@ -91,8 +91,8 @@ const Extractor *gpu_targets_extractor(void) {
 static GpuTarget target_from_row(GpuCode code, StrList row) {
     GpuTarget target = {.code = code,
                         .name = strings_at(row, 1),
-                        .images = strtoul(strings_at(row, 2), NULL, 10),
-                        .ptx_version = (unsigned)strtoul(strings_at(row, 3), NULL, 10)};
+                        .images = (size_t)strings_number_at(row, 2),
+                        .ptx_version = (unsigned)strings_number_at(row, 3)};
     const char *number = code <= GPU_LTO ? strchr(target.name, '_') : NULL;
     if (number) {
         char *rest = NULL;

@@ -40,9 +40,8 @@ static Candidate examine(Search *search, const char *path) {
     if (!loaded)
         return examine_candidate(search->loader, search->resolver->process, path);
     // It is in memory, whatever has become of its file.
-    const PeImage *image = loaded->is_assumed ? NULL : machine_image(search->loader->machine, path).pe;
-    return (Candidate){loaded->path, OUTCOME_FOUND,
-                       image && image->damage == DAMAGE_NONE ? image : pe_assumed()};
+    const PeImage *image = loaded->is_assumed ? NULL : machine_sound_image(search->loader->machine, path);
+    return (Candidate){loaded->path, OUTCOME_FOUND, image ? image : pe_assumed()};
 }
 
 static bool try_path(Search *search, Place place, const char *path) {

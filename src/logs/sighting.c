@@ -37,17 +37,12 @@ Rows log_scan_to_rows(Arena *arena, const LogScan *scan) {
     return rows;
 }
 
-static uint64_t number_at(StrList row, size_t column) {
-    uint64_t number = 0;
-    return str_to_number(strings_at(row, column), &number) ? number : 0;
-}
-
 static Sighting sighting_from_row(StrList row) {
     Sighting sighting = {.kind = strings_at(row, COLUMN_KIND),
                          .host = strings_at(row, COLUMN_HOST),
-                         .error = (uint32_t)number_at(row, COLUMN_ERROR),
-                         .line = number_at(row, COLUMN_LINE),
-                         .count = number_at(row, COLUMN_TIMES)};
+                         .error = (uint32_t)strings_number_at(row, COLUMN_ERROR),
+                         .line = strings_number_at(row, COLUMN_LINE),
+                         .count = strings_number_at(row, COLUMN_TIMES)};
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         const char *value = strings_at(row, COLUMN_FIELDS + field);
         sighting.fields[field] = *value ? value : NULL;
@@ -62,7 +57,7 @@ LogScan log_scan_from_rows(Arena *arena, Rows rows) {
         if (str_equal(type, "unusable"))
             scan.unusable = strings_at(*row, 1);
         else if (str_equal(type, "omitted"))
-            scan.omitted += number_at(*row, 1);
+            scan.omitted += strings_number_at(*row, 1);
         else if (str_equal(type, "failure"))
             PUSH(arena, scan.sightings, sighting_from_row(*row));
     }

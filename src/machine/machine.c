@@ -92,6 +92,11 @@ Image machine_image(Machine *machine, const char *path) {
     return image;
 }
 
+const PeImage *machine_sound_image(Machine *machine, const char *path) {
+    const PeImage *image = machine_image(machine, path).pe;
+    return image && image->damage == DAMAGE_NONE ? image : NULL;
+}
+
 static Facts read_facts(Machine *machine, const char *path, const Extractor *extractor) {
     Arena *scratch = arena_create_child(machine->arena);
     Bytes contents = {0};

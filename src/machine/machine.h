@@ -88,6 +88,8 @@ StrList machine_walk(Machine *machine, const char *folder, const char *patterns,
                      size_t *budget);
 
 Image machine_image(Machine *machine, const char *path);
+// NULL unless the file was read and has no damage.
+const PeImage *machine_sound_image(Machine *machine, const char *path);
 Facts machine_extract(Machine *machine, const char *path, const Extractor *extractor);
 // Any other question that a snapshot must be able to answer: a tool's output, a device probe, an observed
 // run. `observe` is called at most once for a topic and subject, and never under replay.

@@ -124,8 +124,8 @@ static Arch read_native_arch(Machine *machine) {
     if (str_equal_nocase(name, "AMD64"))
         return ARCH_X64;
     const PeImage *ntdll =
-        machine_image(machine, path_join(machine->arena, machine_system32(machine), "ntdll.dll")).pe;
-    return ntdll && ntdll->damage == DAMAGE_NONE ? arch_from_machine(ntdll->machine) : ARCH_UNKNOWN;
+        machine_sound_image(machine, path_join(machine->arena, machine_system32(machine), "ntdll.dll"));
+    return ntdll ? arch_from_machine(ntdll->machine) : ARCH_UNKNOWN;
 }
 
 // Returns the user's profile folder.

@@ -19,11 +19,6 @@ static bool breaks(Trial *trial, const Attempt *attempt) {
     return differs && trial_run(trial, attempt).faults.count && !trial_run(&today, attempt).faults.count;
 }
 
-static const PeImage *sound_image(Machine *machine, const char *path) {
-    const PeImage *image = machine_image(machine, path).pe;
-    return image && !image->damage ? image : NULL;
-}
-
 // A folder can only take the place of DLLs that are found without it. When it holds none of their names, a
 // large environment need not be read.
 static bool may_displace(Hosts *hosts, const Process *start, StartupStep step) {
@@ -57,7 +52,7 @@ static const char *broken_in_environment(Trial *trial, const Attempt *attempt) {
     EACH (folder, folders) {
         StrList files = machine_walk(hosts->machine, *folder, "*.pyd|*.dll", BYSTANDER_SITE_DEPTH, &budget);
         EACH (file, files) {
-            if (!sound_image(hosts->machine, *file))
+            if (!machine_sound_image(hosts->machine, *file))
                 continue;
             Attempt other = python_attempt_for_file(hosts, python, *file);
             if (breaks(trial, &other))
@@ -88,7 +83,7 @@ static const char *broken_in_folders(Trial *trial, const Attempt *attempt) {
         StrList files = machine_walk(hosts->machine, *folder, "*.exe|*.dll|*.node|*.pyd",
                                      BYSTANDER_PROGRAM_DEPTH, &budget);
         EACH (file, files) {
-            const PeImage *image = sound_image(hosts->machine, *file);
+            const PeImage *image = machine_sound_image(hosts->machine, *file);
             if (!image || trial_origin(trial, *file) != *file)
                 continue;
             Attempt other = attempt_beside(hosts, attempt, *file, image);

@@ -146,11 +146,8 @@ static Changes changes_to_show(Arena *arena, const Patient *patient, const Findi
 
 // The diagnosis did not see a cure for a fault that goes with a stranger on PATH.
 static Fix *place_for_cure(Arena *arena, Finding *finding) {
-    if (!fix_using_copy(finding)) {
-        finding_add_fix(arena, finding, (Fix){0});
-        memmove(finding->fixes.items + 1, finding->fixes.items, (finding->fixes.count - 1) * sizeof(Fix));
-        finding->fixes.items[0].uses_copy = true;
-    }
+    if (!fix_using_copy(finding))
+        finding_add_first_fix(arena, finding, (Fix){.uses_copy = true});
     return fix_using_copy(finding);
 }
 

@@ -154,8 +154,8 @@ static void start_python_again(const Trial *trial, Hosts *hosts, Attempt *attemp
 // A program that is started again loads the placed copies in the stead of those that it holds now.
 static void restart_program(const Trial *trial, Hosts *hosts, Process *process) {
     const PeImage *program =
-        process->executable ? machine_image(hosts->machine, process->executable).pe : NULL;
-    if (!process->loaded.count || !program || program->damage)
+        process->executable ? machine_sound_image(hosts->machine, process->executable) : NULL;
+    if (!process->loaded.count || !program)
         return;
     Process restarted = hosts_started_process(hosts, process->executable);
     *process = process_copy(hosts->arena, process);

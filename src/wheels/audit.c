@@ -54,8 +54,8 @@ static void examine_other(Audit *audit, const char *member) {
     if (map_get(&audit->reached, path) ||
         ((audit->has_native_file || !audit->wheel->tags.arch) && !is_native(audit, path)))
         return;
-    const PeImage *image = machine_image(audit->diagnosis->machine, path).pe;
-    bool is_program = image && !image->damage && !image->is_dll;
+    const PeImage *image = machine_sound_image(audit->diagnosis->machine, path);
+    bool is_program = image && !image->is_dll;
     Attempt attempt = is_program ? hosts_program_start(hosts, path)
                                  : python_attempt_for_file(hosts, audit->installation->python, path);
     attempt.bundle = audit->installation->prefix;
