@@ -7,6 +7,7 @@
 
 #include "base/str.h"
 #include "platform/system.h"
+#include "platform/windows/wide.h"
 
 // Looked up at run time, so that commands which ask for no device never load SetupAPI.
 typedef struct SetupApi {
@@ -34,13 +35,7 @@ static void close_set(void *resource) {
 #define LOOK_UP(library, name) ((__typeof__(name) *)(void (*)(void))GetProcAddress((library), #name))
 
 static bool open_api(Arena *arena, SetupApi *api) {
-    // By full path: Windows 7 may lack the flag that confines a search to System32.
-    wchar_t path[MAX_PATH + 16];
-    UINT length = GetSystemDirectoryW(path, MAX_PATH);
-    if (!length || length >= MAX_PATH)
-        return false;
-    lstrcpyW(path + length, L"\\setupapi.dll");
-    HMODULE library = LoadLibraryExW(path, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
+    HMODULE library = load_system_library(arena, "setupapi.dll");
     if (!library)
         return false;
     arena_own(arena, close_library, library);

@@ -7,7 +7,7 @@
 #include "platform/windows/wide.h"
 
 enum { INPUT_STREAM, OUTPUT_STREAM, ERROR_STREAM };
-enum { LONGEST_PATH = 32768, TERMINATION_WAIT_MS = 5000 };
+enum { TERMINATION_WAIT_MS = 5000 };
 
 typedef struct Child {
     HANDLE process; // NULL unless it is running.

@@ -50,11 +50,7 @@ static bool write_console(HANDLE console, const char *text) {
 bool platform_write(Stream stream, const char *text) {
     if (platform_is_terminal(stream))
         return write_console(handle_of(stream), text);
-    DWORD written = 0;
-    for (Bytes left = bytes_of(text); left.size; left = bytes_from(left, written))
-        if (!WriteFile(handle_of(stream), left.data, (DWORD)bytes_head(left, MAXLONG).size, &written, NULL))
-            return false;
-    return true;
+    return write_all(handle_of(stream), bytes_of(text)) == 0;
 }
 
 int platform_read_typed(void) {

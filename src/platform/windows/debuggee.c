@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "platform/windows/spawn.h"
 #include "platform/windows/wide.h"
 
 // Offsets in the 64-bit TEB, PEB and RTL_USER_PROCESS_PARAMETERS, unchanged since Windows XP x64.
@@ -18,7 +17,7 @@ enum {
     PARAMETERS_SIZE = 0x88
 };
 
-enum { PAGE = 4096, LONGEST_PATH = 32768, LARGEST_ENVIRONMENT = 4 << 20 };
+enum { PAGE = 4096, LARGEST_ENVIRONMENT = 4 << 20 };
 
 bool debuggee_read(Debuggee *process, uint64_t address, void *buffer, size_t size) {
     return address && ReadProcessMemory(process->handle, (void *)address, buffer, size, NULL);
@@ -135,7 +134,7 @@ DebugModule debuggee_module(Debuggee *process, Arena *arena, uint64_t base, uint
     DebugModule module = {module_path(process, arena, name_pointer, file), base};
     // ntdll is there before the loader, which therefore has no name for it.
     if (base == (uint64_t)GetModuleHandleW(L"ntdll.dll"))
-        module.path = path_join(arena, spawn_system_folder(arena), "ntdll.dll");
+        module.path = path_join(arena, system_folder(arena), "ntdll.dll");
     IMAGE_DOS_HEADER stub;
     IMAGE_NT_HEADERS64 headers; // The fields used here lie at the same offsets in a 32-bit image.
     if (!debuggee_read(process, base, &stub, sizeof stub) ||

@@ -45,12 +45,9 @@ const char *platform_temporary_path(Arena *arena, const char *extension) {
     return path_join(arena, wide_to(arena, folder), name);
 }
 
-// By full path, since the folder that holds dllwhy may be full of downloads.
 static SystemFunction load_function(Arena *arena, const char *dll, const char *name) {
-    wchar_t folder[MAX_PATH] = {0};
-    GetSystemDirectoryW(folder, COUNT_OF(folder));
-    const wchar_t *path = wide_from(arena, path_join(arena, wide_to(arena, folder), dll));
-    return LoadLibraryExW(path, NULL, LOAD_WITH_ALTERED_SEARCH_PATH) ? system_function(path, name) : NULL;
+    HMODULE library = load_system_library(arena, dll);
+    return library ? (SystemFunction)GetProcAddress(library, name) : NULL;
 }
 
 // The shell is loaded only here: it is slow to start, and may be what is broken.

@@ -4,8 +4,6 @@
 #include "base/str.h"
 #include "platform/windows/wide.h"
 
-enum { LONGEST_PATH = 32768 };
-
 Library platform_open_library(Arena *arena, const char *name) {
     const wchar_t *wide_name = wide_from(arena, name);
     wchar_t *path = NEW_ARRAY(arena, wchar_t, LONGEST_PATH);

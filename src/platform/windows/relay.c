@@ -26,12 +26,9 @@ struct Relay {
 static void forward(Relay *relay, Channel *channel) {
     Bytes written = {channel->pipe.chunk, pipe_await(&channel->pipe)};
     relay->on_output(relay->context, (size_t)(channel - relay->channels), written);
-    for (DWORD sent = 0; written.size; written = bytes_from(written, sent))
-        if (!WriteFile(channel->destination, written.data, (DWORD)written.size, &sent, NULL)) {
-            // Our reader has gone, as `head` does, and the command should learn of it.
-            spawn_close(&channel->pipe.ours);
-            return;
-        }
+    // When our reader has gone, as `head` does, the command should learn of it.
+    if (write_all(channel->destination, written))
+        spawn_close(&channel->pipe.ours);
 }
 
 // True while the command, or a process that it left, holds a pipe. Stops early when `stop` is set.
@@ -148,7 +145,7 @@ void relay_begin(Relay *relay) {
 // A write to a pipe that nobody reads fails, which ends many a server. Windows' own find.exe reads to the
 // end, holds nothing else of ours, and goes when the last writer does.
 static void leave_a_reader(Arena *arena, HANDLE pipe) {
-    const char *folder = spawn_system_folder(arena);
+    const char *folder = system_folder(arena);
     Spawn spawn = {STRINGS(arena, str_format(arena, "%s\\find.exe", folder), "dllwhy discards this"),
                    .working_folder = folder, .streams = {pipe}, .flags = DETACHED_PROCESS};
     // Wine's explorer.exe may hold the pipe, and stays for as long as any process shares its desktop.

@@ -24,12 +24,6 @@ static wchar_t *environment_block(Arena *arena, Environment environment) {
     return block.items;
 }
 
-const char *spawn_system_folder(Arena *arena) {
-    wchar_t folder[MAX_PATH] = {0};
-    GetSystemDirectoryW(folder, MAX_PATH);
-    return wide_to(arena, folder);
-}
-
 // An inheritable copy, or NULL.
 static HANDLE lend(Arena *arena, HANDLE stream) {
     HANDLE self = GetCurrentProcess(), copy = NULL;
@@ -71,7 +65,7 @@ static DWORD create(Arena *scratch, const Spawn *spawn, PROCESS_INFORMATION *sta
     if (command_line_is_batch(program)) {
         if (GetFileAttributesW(wide_path(scratch, program)) == INVALID_FILE_ATTRIBUTES)
             return GetLastError();
-        program = str_format(scratch, "%s\\cmd.exe", spawn_system_folder(scratch));
+        program = str_format(scratch, "%s\\cmd.exe", system_folder(scratch));
         line = command_line_for_batch(scratch, program, spawn->arguments);
     }
     if (!line)

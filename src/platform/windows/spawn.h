@@ -24,6 +24,5 @@ DWORD spawn_process(Arena *arena, const Spawn *spawn, PROCESS_INFORMATION *start
 // The command line for these arguments with the quotes that they had after `--` on our own, which matter to
 // cmd.exe and to other programs that cut the line their own way. NULL when they are not there.
 const char *spawn_line_as_typed(Arena *arena, StrList arguments);
-const char *spawn_system_folder(Arena *arena);
 // Closes the handle unless it is NULL, and makes it NULL.
 void spawn_close(HANDLE *handle);

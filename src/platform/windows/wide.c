@@ -61,3 +61,16 @@ SystemFunction system_function(const wchar_t *dll, const char *name) {
 bool runs_under_wine(void) {
     return system_function(L"ntdll.dll", "wine_get_version") != NULL;
 }
+
+const char *system_folder(Arena *arena) {
+    wchar_t folder[MAX_PATH] = {0};
+    GetSystemDirectoryW(folder, MAX_PATH);
+    return wide_to(arena, folder);
+}
+
+HMODULE load_system_library(Arena *arena, const char *dll) {
+    const char *folder = system_folder(arena);
+    return *folder ? LoadLibraryExW(wide_from(arena, path_join(arena, folder, dll)), NULL,
+                                    LOAD_WITH_ALTERED_SEARCH_PATH)
+                   : NULL;
+}

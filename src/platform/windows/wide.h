@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/bytes.h"
 
+enum { LONGEST_PATH = 32768 };
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
 wchar_t *wide_from(Arena *arena, const char *string);
@@ -25,3 +26,8 @@ bool is_link_entry(const WIN32_FIND_DATAW *entry);
 typedef void (*SystemFunction)(void);
 SystemFunction system_function(const wchar_t *dll, const char *name);
 bool runs_under_wine(void);
+// System32.
+const char *system_folder(Arena *arena);
+// By full path: dllwhy's own folder may be full of downloads, and Windows 7 may lack the flag that confines a
+// search to System32. NULL on failure.
+HMODULE load_system_library(Arena *arena, const char *dll);

@@ -123,8 +123,7 @@ bool platform_is_link(Arena *arena, const char *path) {
 // Explorer then reads the saved variables again, and hands them to what it starts.
 static void announce_environment(Arena *arena) {
     typedef LRESULT(WINAPI * SendFunction)(HWND, UINT, WPARAM, LPARAM, UINT, UINT, PDWORD_PTR);
-    const char *path = path_join(arena, platform_windows_system(arena).folder, "System32\\user32.dll");
-    HMODULE user32 = LoadLibraryW(wide_from(arena, path));
+    HMODULE user32 = load_system_library(arena, "user32.dll");
     if (!user32)
         return;
     SendFunction send = (SendFunction)system_function(L"user32.dll", "SendMessageTimeoutW");
