@@ -50,9 +50,13 @@ static const KnownStatus *find_status(uint32_t status) {
     return NULL;
 }
 
+static bool is_error(uint32_t status) {
+    return status >> 28 == 0xC;
+}
+
 bool exit_status_is_crash(uint32_t status) {
     // Programs themselves return small negative numbers and HRESULTs, which start with 0xF and 0x8.
-    return status >> 28 == 0xC || find_status(status);
+    return is_error(status) || find_status(status);
 }
 
 const char *exit_status_describe(Arena *arena, uint32_t status) {
@@ -63,4 +67,12 @@ const char *exit_status_describe(Arena *arena, uint32_t status) {
 uint32_t exit_status_load_error(uint32_t status) {
     const KnownStatus *known = find_status(status);
     return known ? known->load_error : 0;
+}
+
+StrList exit_statuses_of_load_error(Arena *arena, uint32_t error) {
+    StrList statuses = {0};
+    for (size_t i = 0; i < COUNT_OF(known_statuses); i++)
+        if (known_statuses[i].load_error == error && is_error(known_statuses[i].status))
+            PUSH(arena, statuses, str_format(arena, "0x%08x", known_statuses[i].status));
+    return statuses;
 }

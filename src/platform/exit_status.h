@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/list.h"
 
 // The NTSTATUS values that code elsewhere tells apart. They do not fit an enum's int.
 #define EXIT_ILLEGAL_INSTRUCTION 0xC000001Du
@@ -18,3 +18,5 @@ bool exit_status_is_crash(uint32_t status);
 const char *exit_status_describe(Arena *arena, uint32_t status);
 // The Win32 error of the load failure that this status stands for, or 0.
 uint32_t exit_status_load_error(uint32_t status);
+// The statuses that Windows gives for that error, as "0xc0000135".
+StrList exit_statuses_of_load_error(Arena *arena, uint32_t error);

@@ -4,6 +4,7 @@
 
 #include <cmocka.h>
 
+#include "base/table.h"
 #include "base/text.h"
 #include "logs/collector.h"
 #include "logs/index.h"
@@ -77,6 +78,17 @@ static void statuses_mean_in_a_log_what_they_mean_in_a_run(void **state) {
                 assert_int_equal(exit_status_load_error((uint32_t)status), error->number);
         }
     }
+}
+
+static void a_log_knows_every_error_of_a_load(void **state) {
+    LogErrors errors = log_errors_load(*state);
+    Table table = table_load(*state, "windows/load-errors.tsv");
+    EACH (row, table.rows)
+        assert_non_null(log_errors_find(errors, (uint32_t)strings_number_at(*row, 0)));
+    assert_int_equal(log_errors_find(errors, 0xC0000135)->number, 126);
+    assert_int_equal(log_errors_find(errors, 0x8007007E)->number, 126);
+    assert_int_equal(log_errors_find(errors, 0xC0000481)->number, 126);
+    assert_int_equal(log_errors_find(errors, 0xC0000022)->number, 5);
 }
 
 static void paths_end_where_they_should(void **state) {
@@ -278,6 +290,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pattern_is_well_formed),
         cmocka_unit_test(statuses_mean_in_a_log_what_they_mean_in_a_run),
+        cmocka_unit_test(a_log_knows_every_error_of_a_load),
         cmocka_unit_test(paths_end_where_they_should),
         cmocka_unit_test(a_reason_goes_with_its_own_message),
         cmocka_unit_test(a_status_counts_only_where_it_is_announced),
