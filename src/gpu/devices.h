@@ -48,9 +48,9 @@ enum { PROBE_DEFAULT_LIMIT_MS = 20000 };
 
 // A zeroed value is fine.
 typedef struct ProbeSettings {
-    Environment
-        variables;     // Set for the probes on top of this process's own, or removed where the value is NULL.
-    bool is_forbidden; // --static
+    // Set for the probes on top of this process's own, or removed where the value is NULL.
+    Environment variables;
+    bool is_forbidden;      // --static
     uint32_t time_limit_ms; // For each; 0 for the default.
 } ProbeSettings;
 

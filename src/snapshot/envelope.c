@@ -122,8 +122,7 @@ static const char *fault_of_document(Arena *arena, json_t *document) {
     if (format < 1 ||
         !str_equal(json_string_value(json_object_get(document, CHECKSUM)), checksum(arena, document)))
         return "is a snapshot that was edited after it was saved (its checksum is wrong); ask for the file "
-               "as it "
-               "was saved, and use --env or --dll-dir to try a change";
+               "as it was saved, and use --env or --dll-dir to try a change";
     return NULL;
 }
 

@@ -63,8 +63,8 @@ static const char *module_of(Arena *arena, const char *member) {
     return str_replace(arena, path_parent(arena, member), "/", ".");
 }
 
-// Rows: fault TEXT | binary MEMBER CHECKSUM | lost MEMBER | package NAME | name TEXT | tag TEXT | requires
-// TEXT
+// Rows: fault TEXT | binary MEMBER CHECKSUM | lost MEMBER | package NAME |
+//       name TEXT | tag TEXT | requires TEXT
 static Rows describe_archive(Machine *machine, const char *argument, void *context) {
     Arena *arena = machine->arena;
     Bundle *bundle = context;
