@@ -64,6 +64,13 @@ StrList environment_path_entries(Arena *arena, Environment environment) {
     return entries;
 }
 
+StrList environment_unquoted_path_entries(Arena *arena, Environment environment) {
+    StrList entries = environment_path_entries(arena, environment);
+    EACH (entry, entries)
+        *entry = str_replace(arena, *entry, "\"", "");
+    return entries;
+}
+
 Environment environment_with_path_first(Arena *arena, Environment environment, const char *folder) {
     const char *path = environment_get(environment, "PATH");
     return environment_with(arena, environment, "PATH",

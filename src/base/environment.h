@@ -28,5 +28,7 @@ bool environment_parse_variable(Arena *arena, const char *text, Variable *variab
 const char *environment_expand(Arena *arena, Environment environment, const char *text);
 // PATH as the loader cuts it: at every `;`, with quotes and blanks kept and empty entries skipped.
 StrList environment_path_entries(Arena *arena, Environment environment);
+// The same as a terminal reads it, with the quotes taken off.
+StrList environment_unquoted_path_entries(Arena *arena, Environment environment);
 // A copy with `folder` at the front of PATH.
 Environment environment_with_path_first(Arena *arena, Environment environment, const char *folder);

@@ -33,10 +33,9 @@ static const char *find_program(Job *job, Environment environment, OptionId id) 
     if (!value || path_has_separator(value) || machine_file(job->machine, path).kind != FILE_ABSENT)
         return path;
     const char *name = str_ends_with_nocase(value, ".exe") ? value : str_format(job->arena, "%s.exe", value);
-    StrList folders = environment_path_entries(job->arena, environment);
+    StrList folders = environment_unquoted_path_entries(job->arena, environment);
     EACH (folder, folders) {
-        const char *found = path_resolve(
-            job->arena, NULL, path_join(job->arena, str_replace(job->arena, *folder, "\"", ""), name));
+        const char *found = path_resolve(job->arena, NULL, path_join(job->arena, *folder, name));
         if (found && machine_has_file(job->machine, found))
             return found;
     }

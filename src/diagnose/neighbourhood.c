@@ -112,11 +112,10 @@ static void look_in(Hunt *hunt, StrList folders) {
 
 // As their owner meant them: without quotes and blanks, and with variables expanded.
 static StrList meant_path_folders(Arena *arena, const Process *process) {
-    StrList entries = environment_path_entries(arena, process->environment);
+    StrList entries = environment_unquoted_path_entries(arena, process->environment);
     StrList folders = {0};
     EACH (entry, entries) {
-        const char *meant =
-            environment_expand(arena, process->environment, str_replace(arena, *entry, "\"", ""));
+        const char *meant = environment_expand(arena, process->environment, *entry);
         const char *folder = path_resolve(arena, process->working_folder, str_trim(arena, meant));
         if (folder)
             PUSH(arena, folders, folder);

@@ -43,17 +43,10 @@ const char *describe_seeker(const Attempt *attempt) {
                                                            : "Windows";
 }
 
-static bool searches_path(const Dependency *dependency) {
-    EACH (folder, dependency->order)
-        if (folder->place == PLACE_PATH)
-            return true;
-    return false;
-}
-
 static const char *remark_on(const Finding *finding, const Copy *copy) {
     if (copy->flaw && !copy_is_usable(copy))
         return copy->flaw;
-    if (!copy->is_on_path || searches_path(finding->dependency))
+    if (!copy->is_on_path || dependency_searches_path(finding->dependency))
         return copy->flaw;
     if (finding->attempt->call == CALL_PYTHON_IMPORT)
         return "on PATH, which imports ignore since Python 3.8";

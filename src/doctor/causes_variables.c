@@ -24,13 +24,6 @@ static void lead_with(Diagnosis *diagnosis, Finding *cause, const Finding *sympt
                          str_format(diagnosis->arena, "why %s is not found", symptom->subject));
 }
 
-static bool searches_path(const Dependency *dependency) {
-    EACH (folder, dependency->order)
-        if (folder->place == PLACE_PATH)
-            return true;
-    return false;
-}
-
 // The usable copy that lies below a toolkit's folder, or NULL.
 static const char *copy_below(const Survey *survey, const Finding *symptom, const char *value) {
     const char *root = value ? survey_resolve(survey, value) : NULL;
@@ -85,7 +78,7 @@ static Finding *explain_by_variable(const Survey *survey, Finding *symptom, cons
 static Finding *explain(Diagnosis *diagnosis, Finding *symptom) {
     Survey survey = survey_of_attempt(diagnosis, symptom->attempt);
     Finding *cause = NULL;
-    if (symptom->dependency->outcome == OUTCOME_ABSENT && searches_path(symptom->dependency))
+    if (symptom->dependency->outcome == OUTCOME_ABSENT && dependency_searches_path(symptom->dependency))
         cause = path_explain_absence(&survey, path_name(symptom->dependency->name), symptom->severity);
     EACH (name, symptom->attempt->variables_read)
         if (!cause)

@@ -135,18 +135,11 @@ Finding *path_explain_absence(const Survey *survey, const char *file, Severity s
     return NULL;
 }
 
-static bool matches_any(StrList patterns, const char *text) {
-    EACH (pattern, patterns)
-        if (str_matches(text, *pattern))
-            return true;
-    return false;
-}
-
 void path_check_entries(const Survey *survey, const char *words) {
     StrList patterns = str_split(survey->arena, words, '|');
     Entries entries = read_entries(survey, environment_get(survey->environment, "PATH"));
     EACH (entry, entries) {
-        if (words && !matches_any(patterns, entry->text))
+        if (words && !str_matches_any(entry->text, patterns))
             continue;
         bool is_dead = words && entry->folder && survey_can_see(survey, entry->folder) &&
                        !machine_has_folder(survey->machine, entry->folder);
@@ -155,7 +148,7 @@ void path_check_entries(const Survey *survey, const char *words) {
     }
     Entries lacking = words ? entries_not_inherited(survey) : (Entries){0};
     EACH (entry, lacking)
-        if (matches_any(patterns, entry->text) && machine_has_folder(survey->machine, entry->folder))
+        if (str_matches_any(entry->text, patterns) && machine_has_folder(survey->machine, entry->folder))
             report_stale(survey, entry, SEVERITY_WARNING);
 }
 

@@ -60,10 +60,9 @@ const char *survey_find_below(const Survey *survey, const char *folder, const ch
 }
 
 const char *survey_find_on_path(const Survey *survey, const char *file) {
-    StrList entries = environment_path_entries(survey->arena, survey->environment);
+    StrList entries = environment_unquoted_path_entries(survey->arena, survey->environment);
     EACH (entry, entries) {
-        // Unlike the loader, a terminal takes the quotes off an entry.
-        const char *folder = survey_resolve(survey, str_replace(survey->arena, *entry, "\"", ""));
+        const char *folder = survey_resolve(survey, *entry);
         const char *path = folder ? path_join(survey->arena, folder, file) : NULL;
         if (path && machine_has_file(survey->machine, path))
             return path;

@@ -98,7 +98,8 @@ static Fix list_saving_fix(Arena *arena, const VariableChange *change, unsigned 
                  .command = "rundll32 sysdm.cpl,EditEnvironmentVariables"};
 }
 
-Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned home) {
+// The commands that make the change to the value saved in HOME_USER or HOME_MACHINE.
+static Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned home) {
     if (change->edit != VARIABLE_SET && change->edit != VARIABLE_REMOVE)
         return list_saving_fix(arena, change, home);
     bool for_machine = home == HOME_MACHINE;

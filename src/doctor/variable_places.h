@@ -29,5 +29,3 @@ Fix variable_fix(Arena *arena, const char *summary, VariableChange change);
 void variable_add_fixes(Arena *arena, Finding *finding, const char *summary, VariableChange change);
 // What a value (NULL for none) is after the change; NULL when the variable goes.
 const char *variable_after_change(Arena *arena, const char *value, const VariableChange *change);
-// The commands that make the change to the value saved in HOME_USER or HOME_MACHINE.
-Fix variable_saving_fix(Arena *arena, const VariableChange *change, unsigned home);

@@ -9,8 +9,9 @@ const char *version_in_text(Arena *arena, const char *text);
 const char *version_release(Arena *arena, const char *version);
 unsigned version_major(const char *version);
 // The version of what is installed at `root`, by the first of these ways, separated by `|`, that tells:
-//   defines FILE MACRO...  the numbers that a C header gives these macros; a lone one is 1000 x major + 10 x
-//   minor text FILE              the first version in a small file tool FILE              what the program
-//   answers to --version resource FILE          a binary's version resource name PATTERN           the name
-//   of the newest match; "." for the folder's own
+//   defines FILE MACRO...  the numbers that a C header gives these macros; a lone 12040 is 12.4
+//   text FILE              the first version in a small file
+//   tool FILE              what the program answers to --version
+//   resource FILE          a binary's version resource
+//   name PATTERN           the name of the newest match; "." for the folder's own
 const char *version_of_folder(const Survey *survey, const char *root, const char *ways);

@@ -30,9 +30,7 @@ const char *program_as_shell_finds(Machine *machine, Environment environment, co
     Search search = {machine, working_folder};
     if (!environment_get(environment, "NoDefaultCurrentDirectoryInExePath"))
         PUSH(arena, search.folders, ".");
-    StrList entries = environment_path_entries(arena, environment);
-    EACH (entry, entries)
-        PUSH(arena, search.folders, str_replace(arena, *entry, "\"", ""));
+    strings_extend(arena, &search.folders, environment_unquoted_path_entries(arena, environment));
 
     if (*path_extension(name))
         PUSH(arena, search.endings, "");

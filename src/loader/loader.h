@@ -127,6 +127,8 @@ uint32_t dependency_error(const Dependency *dependency);
 bool dependency_meets_wine_gap(const Dependency *dependency);
 // The first such error, or 0 when the load succeeds as far as is known.
 uint32_t load_error(const Load *load);
+// True when PATH is among the folders in which it is sought.
+bool dependency_searches_path(const Dependency *dependency);
 // Adds the modules of a load to the process, as after its success.
 void process_commit(Arena *arena, Process *process, const Load *load);
 // The file names from the requested file down to `module`.

@@ -71,6 +71,13 @@ bool dependency_meets_wine_gap(const Dependency *dependency) {
     return dependency->missing.count && dependency->module->image->is_wine_builtin;
 }
 
+bool dependency_searches_path(const Dependency *dependency) {
+    EACH (folder, dependency->order)
+        if (folder->place == PLACE_PATH)
+            return true;
+    return false;
+}
+
 uint32_t dependency_error(const Dependency *dependency) {
     if (dependency->is_deferred || dependency_meets_wine_gap(dependency))
         return 0;

@@ -25,10 +25,9 @@ static Candidates likely_candidates(Hosts *hosts) {
     Candidates candidates = {0};
     add_active(hosts, &candidates, "VIRTUAL_ENV", "the active virtual environment");
     add_active(hosts, &candidates, "CONDA_PREFIX", "the active conda environment");
-    StrList entries = environment_path_entries(arena, hosts->choice.environment);
+    StrList entries = environment_unquoted_path_entries(arena, hosts->choice.environment);
     EACH (entry, entries) {
-        const char *folder =
-            path_resolve(arena, hosts->choice.working_folder, str_replace(arena, *entry, "\"", ""));
+        const char *folder = path_resolve(arena, hosts->choice.working_folder, *entry);
         const char *program = folder ? path_join(arena, folder, "python.exe") : NULL;
         if (program && machine_has_file(hosts->machine, program))
             PUSH(arena, candidates, (Candidate){program, "the first on PATH", false});

@@ -12,7 +12,6 @@ static void add_assumed_module(Arena *arena, Process *process, const char *name)
 // python.org's builds bring the C runtime, but not the C++ one.
 static Process assumed_process(Hosts *hosts, const Python *python) {
     Process process = hosts_new_process(hosts, NULL, python->arch);
-    process = process_copy(hosts->arena, &process);
     add_assumed_module(hosts->arena, &process, python->library);
     add_assumed_module(hosts->arena, &process, "python3.dll");
     add_assumed_module(hosts->arena, &process, "vcruntime140.dll");
@@ -68,7 +67,6 @@ Process python_bare_process(Hosts *hosts, const Python *python) {
     if (python->is_assumed)
         return assumed_process(hosts, python);
     Process process = hosts_started_process(hosts, python->program);
-    process = process_copy(hosts->arena, &process);
     if (python->is_store) {
         process.is_packaged = true;
         PUSH(hosts->arena, process.package_folders, python->base_prefix);
