@@ -44,6 +44,8 @@ static bool holds(const Survey *survey, const char *condition) {
     }
     if ((what = str_after(condition, "toolkit:")))
         return toolkits_find(survey, what).count > 0;
+    if ((what = str_after(condition, "toolkit-folder:")))
+        return toolkit_in_use(survey, what) != NULL;
     if ((what = str_after(condition, "package:")))
         return survey->python && python_package(survey->diagnosis->hosts, survey->python, what);
     if ((what = str_after(condition, "file:")))

@@ -61,12 +61,22 @@ CompilerRange host_compiler_range(const Survey *survey, const Toolkit *cuda) {
     return (CompilerRange){version_major(strings_at(row, 0)), version_major(strings_at(row, 1))};
 }
 
+static bool is_range_waived(const Survey *survey) {
+    StrList variables = STRINGS(survey->arena, "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
+    EACH (name, variables) {
+        const char *flags = environment_get(survey->environment, *name);
+        if (flags && strstr(flags, "-allow-unsupported-compiler"))
+            return true;
+    }
+    return false;
+}
+
 // Why the two cannot work together, or NULL.
 static const char *objection(const Survey *survey, const Toolkit *cuda, const Toolset *toolset) {
     static const Extractor extractor = {"msvc-cuda-floor", extract_cuda_floor, HEADER_SIZE_LIMIT};
     Machine *machine = survey->machine;
     CompilerRange range = host_compiler_range(survey, cuda);
-    if (toolset->msc_ver && range.highest &&
+    if (toolset->msc_ver && range.highest && !is_range_waived(survey) &&
         (toolset->msc_ver < range.lowest || toolset->msc_ver > range.highest))
         return str_format(survey->arena, "its host_config.h accepts %s to %s",
                           msvc_describe(machine, range.lowest), msvc_describe(machine, range.highest));

@@ -35,14 +35,24 @@ Finding *packages_note_harmless_warning(const Survey *survey, const char *name) 
     return finding;
 }
 
-const char *packages_cpu_only_torch(const Survey *survey) {
-    StrList sites = survey->python ? survey->python->site_folders : (StrList){0};
-    EACH (site, sites) {
-        const char *folder = path_join(survey->arena, *site, "torch\\lib");
-        if (survey_find_below(survey, folder, "torch_cpu.dll"))
-            return survey_find_below(survey, folder, "c10_cuda.dll|torch_cuda*.dll") ? NULL : folder;
-    }
+const char *packages_torch_folder(const Survey *survey) {
+    const Python *python = survey->python;
+    if (!python)
+        return NULL;
+    StrList folders = {0};
+    EACH (site, python->site_folders)
+        PUSH(survey->arena, folders, path_join(survey->arena, *site, "torch\\lib"));
+    if (python->has_conda_patch)
+        PUSH(survey->arena, folders, path_join(survey->arena, python->base_prefix, "Library\\bin"));
+    EACH (folder, folders)
+        if (survey_find_below(survey, *folder, "torch_cpu.dll"))
+            return *folder;
     return NULL;
+}
+
+const char *packages_cpu_only_torch(const Survey *survey) {
+    const char *folder = packages_torch_folder(survey);
+    return folder && !survey_find_below(survey, folder, "c10_cuda.dll|torch_cuda*.dll") ? folder : NULL;
 }
 
 Fix packages_cuda_torch_fix(const Survey *survey) {

@@ -5,7 +5,9 @@
 
 // Adds a note if this package, as installed here, prints a warning that means nothing. Else NULL.
 Finding *packages_note_harmless_warning(const Survey *survey, const char *name);
-// torch\lib of an installed torch that has no CUDA in it; else NULL.
+// The folder of the installed torch's DLLs, or NULL.
+const char *packages_torch_folder(const Survey *survey);
+// That folder if it has no CUDA in it; else NULL.
 const char *packages_cpu_only_torch(const Survey *survey);
 Fix packages_cuda_torch_fix(const Survey *survey);
 // Makes the finding say that torch is the CPU-only build, and what cures that. `user` needs CUDA of it.

@@ -7,7 +7,7 @@ import pytest
 from support import gpu_machines as gm
 from support.cache import REPO
 from support.compute_drivers import compute_driver
-from support.pe import Dll
+from support.pe import Dll, Exe
 from support.registry import SYSTEM_ENVIRONMENT
 from support.roots import Root
 from support.runner import Dllwhy, Result
@@ -126,6 +126,46 @@ def test_a_card_without_a_toolkit_is_a_fault_only_when_cuda_is_asked_for(root):
     gm.add_nvidia(root)
     assert Dllwhy(root)("doctor", "--json").causes() == []
     assert Dllwhy(root)("doctor", "cuda", "--json").errors == [("toolkit-missing", "CUDA")]
+
+
+def test_a_runtime_that_came_with_a_package_asks_for_no_card_and_no_variable(root):
+    gm.add_card(root, gm.INTEL_UHD)
+    python = gm.add_python(root.c / "Python")
+    python.add("torch", "2.6.0+cu124", {})
+    gm.save_variables(root, CUDA_PATH=r"C:\gone")
+    result = Dllwhy(root)("doctor", "--json", "--python", python.exe)
+    assert (result.status, result.causes()) == (0, [("env-var-invalid", "CUDA_PATH")])
+    assert ("gpu-absent", "nvcuda.dll") in Dllwhy(root)(
+        "doctor", "cuda", "--json", "--python", python.exe
+    ).errors
+
+
+@pytest.mark.parametrize(
+    ("dlls", "status"), [([], 3), (["torch_cpu.dll"], 1), (["torch_cpu.dll", "c10_cuda.dll"], 0)]
+)
+def test_torch_is_a_cuda_build_only_if_its_dlls_say_so(root, dlls, status):
+    gm.add_nvidia(root)
+    python = gm.add_python(root.c / "conda")
+    (root.c / "conda/conda-meta").mkdir()
+    (root.c / "conda").fill({f"Library/bin/{name}": Dll() for name in dlls})
+    python.add("torch", "2.6.0", {"torch/__init__.py": ""})
+    assert Dllwhy(root)("doctor", "torch", "--json", "--python", python.exe).status == status
+
+
+def test_a_32_bit_libclang_suits_a_32_bit_rust(root):
+    (root.c / "Program Files/LLVM/bin/libclang.dll").write(Dll(machine="x86"))
+    assert Dllwhy(root)("doctor", "llvm", "--json").errors == [("wrong-architecture", "libclang.dll")]
+    rust = (root.c / "rust").fill({"rustc.exe": Exe(machine="x86")})
+    assert Dllwhy(root)("doctor", "llvm", "--json", path=[rust]).causes() == []
+
+
+def test_nvcc_can_be_told_to_accept_any_compiler(root):
+    gm.add_nvidia(root)
+    gm.add_cuda(root, "12.1", compilers=(1910, 1940))
+    gm.add_msvc(gm.visual_studio(root), "14.42.34433")
+    assert Dllwhy(root)("doctor", "cuda", "--json").errors == [("host-compiler-unsupported", "cl.exe")]
+    waiver = "NVCC_PREPEND_FLAGS=-allow-unsupported-compiler"
+    assert Dllwhy(root)("doctor", "cuda", "--json", "--env", waiver).errors == []
 
 
 def test_unknown_hardware_leaves_the_answer_open(root):

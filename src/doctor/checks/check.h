@@ -27,8 +27,9 @@ static inline CheckLine check_result(const Finding *finding, const char *detail)
 
 // NULL when there is no such kind.
 CheckFunction *check_kind(const char *name);
-// Diagnoses the load of a DLL by a plain program; its faults get the check's severity.
-const Load *check_load(const Check *check, const char *name, uint32_t flags);
+// Diagnoses the load of a DLL by a plain program for that processor, or for the machine's own with
+// ARCH_UNKNOWN. Its faults get the check's severity.
+const Load *check_load(const Check *check, const char *name, Arch arch);
 // Adds `toolkit-missing` with the check's severity, and with one fix unless `advice` is NULL.
 Finding *check_add_missing(const Check *check, const char *subject, const char *message, const char *advice,
                            const char *command);

@@ -15,8 +15,8 @@ CheckLine check_variables(const Check *check) {
     const Finding *gravest = NULL;
     EACH (name, names) {
         VariableRule rule = variable_rule(survey->machine, *name);
-        // What an uninstalled toolkit has left behind makes no machine unfit.
-        bool matters = !rule.is_minor && (check->is_wanted || toolkits_find(survey, rule.toolkit).count);
+        // What an uninstalled toolkit has left behind makes no machine unfit, nor does a package need it.
+        bool matters = !rule.is_minor && (check->is_wanted || toolkit_in_use(survey, rule.toolkit));
         const Finding *finding = variable_check(survey, *name, matters ? check->severity : SEVERITY_WARNING);
         if (finding && (!gravest || finding->severity < gravest->severity))
             gravest = finding;

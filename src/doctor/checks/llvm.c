@@ -92,8 +92,9 @@ CheckLine check_libclang(const Check *check) {
     if (!path)
         return check_line(CHECK_ABSENT, "not installed; bindgen needs it");
     const PeImage *image = machine_image(check->survey->machine, path).pe;
-    if (image && image->arch == ARCH_X64 && rust_host_arch(check->survey) == ARCH_X86)
+    Arch user = rust_host_arch(check->survey);
+    if (image && image->arch == ARCH_X64 && user == ARCH_X86)
         return check_result(add_narrow_toolchain(check, path), NULL);
-    check_load(check, path, 0);
+    check_load(check, path, user);
     return check_line(CHECK_OK, path);
 }

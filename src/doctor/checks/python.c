@@ -69,6 +69,10 @@ CheckLine check_torch_build(const Check *check) {
         return (CheckLine){0};
     if (!locate(survey, "torch"))
         return check_result(add_not_installed(check, "torch", packages_cuda_torch_fix(survey)), NULL);
+    if (!packages_torch_folder(survey))
+        return (CheckLine){.status = CHECK_UNKNOWN,
+                           .leaves_doubt = true,
+                           .detail = "its DLLs were not found, so its build is not known"};
     if (!packages_cpu_only_torch(survey))
         return check_line(CHECK_OK, "a CUDA build");
     Finding *finding = diagnosis_add(survey->diagnosis, "gpu-backend-missing", check->severity, "torch", "");

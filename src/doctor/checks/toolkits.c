@@ -96,12 +96,13 @@ CheckLine check_toolkit_files(const Check *check) {
                         str_enumerate(arena, names, names.count));
 }
 
-const Load *check_load(const Check *check, const char *name, uint32_t flags) {
+const Load *check_load(const Check *check, const char *name, Arch arch) {
     const Survey *survey = check->survey;
     Attempt *attempt = NEW(survey->arena, Attempt);
-    Arch arch = survey->machine->profile.arch == ARCH_UNKNOWN ? ARCH_X64 : survey->machine->profile.arch;
+    if (arch == ARCH_UNKNOWN)
+        arch = survey->machine->profile.arch == ARCH_UNKNOWN ? ARCH_X64 : survey->machine->profile.arch;
     *attempt = (Attempt){.process = hosts_new_process(survey->diagnosis->hosts, NULL, arch),
-                         .request = {.name = name, .flags = flags},
+                         .request = {.name = name},
                          .call = CALL_LOAD_LIBRARY,
                          .stake = check->severity == SEVERITY_ERROR ? STAKE_FATAL : STAKE_ASIDE};
     return diagnose_attempt(survey->diagnosis, attempt);
@@ -117,7 +118,7 @@ CheckLine check_toolkit_dll(const Check *check) {
         own = own ? own : survey_find_below(survey, *folder, strings_at(check->rest, 0));
     if (!own)
         return check_result(add_incomplete(check, toolkit, check->rest), NULL);
-    const Dependency *search = check_load(check, path_name(own), 0)->root;
+    const Dependency *search = check_load(check, path_name(own), ARCH_UNKNOWN)->root;
     Finding *finding =
         search->module ? NULL : diagnosis_find(survey->diagnosis, "dll-not-on-search-path", path_name(own));
     // No one program is meant, so PATH is the only way to it.
@@ -134,7 +135,7 @@ CheckLine check_dlls(const Check *check) {
     strings_extend(arena, &names, check->rest);
     const Module *first = NULL;
     EACH (name, names) {
-        const Module *module = check_load(check, *name, 0)->root->module;
+        const Module *module = check_load(check, *name, ARCH_UNKNOWN)->root->module;
         first = first ? first : module;
     }
     return check_line(CHECK_OK,
