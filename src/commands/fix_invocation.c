@@ -8,7 +8,7 @@ enum { LONGEST_SHOWN = 100 };
 
 static void add_options(const Job *job, StrList *words) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!option_is_replayed(id) || id == OPTION_OBSERVATION)
+        if (!option_is_replayed(id) || id == OPTION_OBSERVATION || id == OPTION_OUTPUT_TO_STDERR)
             continue;
         EACH (value, job->options->values[id]) {
             PUSH(job->arena, *words, str_format(job->arena, "--%s", option_spec(id)->name));

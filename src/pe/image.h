@@ -131,8 +131,6 @@ bool pe_has_export(const PeImage *image, PeSymbol symbol, const char **forwarder
 const PeExports *pe_exports(const PeImage *image);
 // The entry among those that the loader would take, or NULL.
 const PeExport *pe_find_export(const PeImage *image, PeSymbol symbol);
-// The first import of that DLL, in any letter case, or NULL.
-const PeImport *pe_find_import(const PeImage *image, const char *dll);
 // NULL when the file has no manifest with that resource id.
 const Rows *pe_find_manifest(const PeImage *image, uint32_t id);
 // The name, or "#" and the ordinal.

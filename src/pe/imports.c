@@ -91,13 +91,6 @@ void read_imports(PeReader *reader) {
         read_delay_imports(reader);
 }
 
-const PeImport *pe_find_import(const PeImage *image, const char *dll) {
-    EACH (import, image->imports)
-        if (str_equal_nocase(import->dll, dll))
-            return import;
-    return NULL;
-}
-
 const char *pe_symbol_text(Arena *arena, PeSymbol symbol) {
     return symbol.name ? symbol.name : str_format(arena, "#%u", symbol.number);
 }

@@ -1,9 +1,9 @@
 #include "remedy/journal.h"
 
 #include <limits.h>
-#include <time.h>
 
 #include "base/path.h"
+#include "platform/clock.h"
 #include "remedy/guard.h"
 
 enum { ENTRY_SIZE_LIMIT = 16 << 20 };
@@ -128,19 +128,10 @@ void journal_unlock(Journal *journal) {
     journal->lock_holder = NULL;
 }
 
-static const char *time_now(Arena *arena) {
-    time_t now = time(NULL);
-    const struct tm *parts = gmtime(&now);
-    char text[32] = "";
-    if (parts)
-        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", parts);
-    return str_copy(arena, text);
-}
-
 Entry *journal_add(Journal *journal, const char *subject) {
     Entry *entry = NEW(journal->arena, Entry);
     *entry = (Entry){.number = ++journal->last_number,
-                     .time = time_now(journal->arena),
+                     .time = platform_utc_time(journal->arena),
                      .subject = str_copy(journal->arena, subject)};
     PUSH(journal->arena, journal->entries, entry);
     return entry;

@@ -2,7 +2,7 @@
 
 static void use_imports(Arena *arena, const PeImage *image) {
     EACH (import, image->imports) {
-        REQUIRE(pe_find_import(image, import->dll));
+        fuzz_read(import->dll);
         EACH (symbol, import->symbols) {
             fuzz_read(pe_symbol_text(arena, *symbol));
             pe_find_export(image, *symbol);
