@@ -14,11 +14,15 @@ void finding_add_evidence(Arena *arena, Finding *finding, const char *label, con
 }
 
 void finding_add_fix(Arena *arena, Finding *finding, Fix fix) {
+    // PowerShell takes a quoted program for a string. With none of these characters, the rest reads alike.
+    if (!fix.powershell && fix.command && fix.command[0] == '"' && !strpbrk(fix.command, "$`^\n"))
+        fix.powershell = str_format(arena, "& %s", fix.command);
     PUSH(arena, finding->fixes, fix);
 }
 
 void finding_add_first_fix(Arena *arena, Finding *finding, Fix fix) {
-    PUSH(arena, finding->fixes, fix);
+    finding_add_fix(arena, finding, fix);
+    fix = finding->fixes.items[finding->fixes.count - 1];
     memmove(finding->fixes.items + 1, finding->fixes.items, (finding->fixes.count - 1) * sizeof fix);
     finding->fixes.items[0] = fix;
 }

@@ -210,6 +210,16 @@ static void a_dll_in_a_pythons_tree_has_that_pythons_runtime(void **state) {
     assert_findings("check C:\\py\\tcl\\reg1.3\\tclreg13.dll", "");
 }
 
+static void a_quoted_program_gets_a_line_for_powershell(void **state) {
+    Arena *arena = ((World *)*state)->arena;
+    Finding *finding = finding_create(arena, "dll-missing", SEVERITY_ERROR, "a.dll", "");
+    finding_add_fix(arena, finding, (Fix){.command = "python -m pip install a"});
+    finding_add_first_fix(arena, finding, (Fix){.command = "\"C:\\My Python\\python.exe\" -m pip install a"});
+    assert_string_equal(finding->fixes.items[0].powershell,
+                        "& \"C:\\My Python\\python.exe\" -m pip install a");
+    assert_null(finding->fixes.items[1].powershell);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_healthy_program_has_no_findings),
@@ -232,6 +242,7 @@ int main(void) {
         WORLD_TEST(a_host_that_would_not_start_is_mentioned),
         WORLD_TEST(copies_of_equal_worth_come_from_one_folder),
         WORLD_TEST(a_dll_in_a_pythons_tree_has_that_pythons_runtime),
+        WORLD_TEST(a_quoted_program_gets_a_line_for_powershell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
