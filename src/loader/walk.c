@@ -155,19 +155,19 @@ static void follow_imports(Walk *walk, Node *node, bool delayed) {
     SearchOrder order = delayed ? walk->order
                                 : search_order_for_imports(walk->resolver.loader, walk->resolver.process,
                                                            &node->module, walk->order);
-    LIST(Dependency *) added = {0};
-    EACH (import, image->imports) {
+    Dependency **added = NEW_ARRAY(walk->arena, Dependency *, image->imports.count);
+    for (size_t i = 0; i < image->imports.count; i++) {
+        const PeImport *import = &image->imports.items[i];
         if (import->is_delayed != delayed)
             continue;
-        Dependency *dependency =
+        added[i] =
             seek(walk, node, delayed ? DEPENDENCY_DELAY_IMPORT : DEPENDENCY_IMPORT, import->dll, order);
-        dependency->symbols = (Symbols){import->symbols.items, import->symbols.count, import->symbols.count};
-        PUSH(walk->arena, added, dependency);
+        added[i]->symbols = (Symbols){import->symbols.items, import->symbols.count, import->symbols.count};
     }
     const PeImage **settled = settled_imports(walk->resolver.loader, &node->module);
-    for (size_t i = 0, next = 0; i < image->imports.count; i++)
-        if (image->imports.items[i].is_delayed == delayed)
-            bind_import(walk, added.items[next++], &settled[i]);
+    for (size_t i = 0; i < image->imports.count; i++)
+        if (added[i])
+            bind_import(walk, added[i], &settled[i]);
 }
 
 static void add_assemblies(Walk *walk, Node *node, const Redirections *redirections) {

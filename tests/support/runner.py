@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .cache import REPO
 from . import replays, schemas
+from .cache import REPO
 from .process import TIMEOUT, Output, execute, tool
 from .roots import SYSTEM_PATH, Place, Root
 from .wine import Wine
