@@ -5,6 +5,7 @@
 
 enum { MAX_ASSEMBLIES = 256, MAX_PROBING_FOLDERS = 9, LONGEST_STORE_NAME = 40 };
 enum { NEEDS_NAME = 1, NEEDS_VERSION, NEEDS_PROCESSOR, NEEDS_TOKEN, NEEDS_OPTIONAL };
+enum { FILE_NAME = 1, FILE_LOAD_FROM };
 static const char WINDOWS_TOKEN[] = "6595b64144ccf1df";
 
 typedef struct Binder {
@@ -114,11 +115,21 @@ static const Rows *find_private(Binder *binder, Dependency *dependency) {
     return NULL;
 }
 
-static void redirect(Binder *binder, const char *folder, const char *file) {
+// `place` is the file's path, from `folder` if it is relative.
+static void redirect(Binder *binder, const char *name, const char *folder, const char *place) {
+    if (!map_get(&binder->result->paths, name))
+        map_put(binder->arena, &binder->result->paths, name, path_resolve(binder->arena, folder, place));
+}
+
+// With loadFrom, installers such as Inno Setup's pin Windows' own DLLs to the system folder.
+static void redirect_listed_file(Binder *binder, const char *manifest_path, StrList file) {
     Arena *arena = binder->arena;
-    if (!map_get(&binder->result->paths, path_name(file)))
-        map_put(arena, &binder->result->paths, path_name(file),
-                path_normalize(arena, path_join(arena, folder, file)));
+    const char *name = strings_at(file, FILE_NAME);
+    const char *place = environment_expand(arena, binder->loader->machine->profile.environment,
+                                           strings_at(file, FILE_LOAD_FROM));
+    if (!*place || path_is_separator(place[strlen(place) - 1]))
+        place = str_format(arena, "%s%s", place, name);
+    redirect(binder, path_name(name), path_parent(arena, manifest_path), place);
 }
 
 static void bind_manifest(Binder *binder, const char *path, Rows manifest);
@@ -143,7 +154,7 @@ static void bind_assembly(Binder *binder, StrList needs) {
     FolderEntries files =
         shared ? machine_list(binder->loader->machine, shared, "*.dll") : (FolderEntries){0};
     EACH (file, files)
-        redirect(binder, shared, file->name);
+        redirect(binder, file->name, shared, file->name);
     if (manifest)
         bind_manifest(binder, dependency.decisive.path, *manifest);
 }
@@ -154,7 +165,7 @@ static void bind_manifest(Binder *binder, const char *path, Rows manifest) {
         if (str_equal(kind, "needs")) {
             bind_assembly(binder, *fact);
         } else if (str_equal(kind, "file")) {
-            redirect(binder, path_parent(binder->arena, path), strings_at(*fact, 1));
+            redirect_listed_file(binder, path, *fact);
         } else if (str_equal(kind, "malformed") || str_equal(kind, "unread")) {
             Outcome outcome = str_equal(kind, "unread") ? OUTCOME_UNKNOWN : OUTCOME_BAD_MANIFEST;
             PUSH(binder->arena, binder->result->assemblies,

@@ -45,7 +45,8 @@ static void note_element(void *context) {
                      attribute(reader, "processorArchitecture"), attribute(reader, "publicKeyToken"),
                      reader->is_optional ? "optional" : ""));
     else if (str_equal(reader->name, "file") && reader->depth == 2)
-        PUSH(arena, reader->facts, STRINGS(arena, "file", attribute(reader, "name")));
+        PUSH(arena, reader->facts,
+             STRINGS(arena, "file", attribute(reader, "name"), attribute(reader, "loadFrom")));
     else if (str_equal(reader->name, "probing"))
         PUSH(arena, reader->facts, STRINGS(arena, "probing", attribute(reader, "privatePath")));
 }

@@ -8,7 +8,7 @@ enum { MANIFEST_MAX_SIZE = 1 << 20 };
 
 // One row for each fact:
 //   "needs", name, version, processor, public key token, "optional" or ""
-//   "file", name
+//   "file", name, the path or folder that it is loaded from, or ""
 //   "probing", folders
 //   "malformed", reason      Windows would refuse it
 //   "unread", reason         too large, or has a DOCTYPE: nothing is known of it

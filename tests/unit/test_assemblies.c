@@ -76,13 +76,13 @@ static const char *first_fact(World *world, Bytes text) {
 }
 
 static void manifests_read_as_people_save_them(void **state) {
-    assert_string_equal(first_fact(*state, bytes_of("\xEF\xBB\xBF" HOLDS_A "PADDINGXX")), "file a.dll");
+    assert_string_equal(first_fact(*state, bytes_of("\xEF\xBB\xBF" HOLDS_A "PADDINGXX")), "file a.dll ");
     assert_string_equal(
         first_fact(*state, bytes_of("\r\n<?xml version='1.0' encoding='Windows-1252'?><v1:assembly><v1:file "
                                     "name='\xE9.dll'/></v1:assembly>")),
         "file é.dll");
     static const uint16_t wide[] = u"\uFEFF<?xml version='1.0' encoding='UTF-16'?>" HOLDS_A;
-    assert_string_equal(first_fact(*state, (Bytes){(const uint8_t *)wide, sizeof wide}), "file a.dll");
+    assert_string_equal(first_fact(*state, (Bytes){(const uint8_t *)wide, sizeof wide}), "file a.dll ");
     assert_string_equal(first_fact(*state, bytes_of("<!DOCTYPE a [<!ENTITY b 'c'>]><a/>")),
                         "unread it has a DOCTYPE");
 }
@@ -134,6 +134,21 @@ static void new_common_controls_take_a_manifest_not_a_newer_windows(void **state
     assert_non_null(strstr(report->headline, "manifest"));
 }
 
+static void load_from_names_a_folder_or_a_file(void **state) {
+    world_manifest(*state, world_dll(*state, APP, "a.dll b.dll c.dll"), 1,
+                   "<assembly><file name='a.dll' loadFrom='%SystemRoot%\\System32\\'/>"
+                   "<file name='b.dll' loadFrom='C:\\lib\\other.dll'/>"
+                   "<file name='c.dll' loadFrom='lib\\c.dll'/></assembly>");
+    world_dll(*state, "C:\\app\\a.dll", "");
+    world_dll(*state, SYSTEM32 "\\a.dll", "");
+    world_dll(*state, "C:\\lib\\other.dll", "");
+    world_dll(*state, "C:\\app\\lib\\c.dll", "");
+    const Load *load = start_app(*state);
+    assert_string_equal(winner(load, "a.dll"), SYSTEM32 "\\a.dll");
+    assert_string_equal(winner(load, "b.dll"), "C:\\lib\\other.dll");
+    assert_string_equal(winner(load, "c.dll"), "C:\\app\\lib\\c.dll");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_store_gives_the_newest_build),
@@ -148,6 +163,7 @@ int main(void) {
         WORLD_TEST(what_clickonce_installs_is_not_the_loaders_business),
         WORLD_TEST(a_missing_assembly_stands_for_its_dlls_once_for_each_processor),
         WORLD_TEST(new_common_controls_take_a_manifest_not_a_newer_windows),
+        WORLD_TEST(load_from_names_a_folder_or_a_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
