@@ -58,6 +58,13 @@ int unicode_hex_digit(char character) {
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+uint32_t unicode_take_hex(const char **cursor, size_t most_digits) {
+    uint32_t codepoint = 0;
+    for (; most_digits && unicode_hex_digit(**cursor) >= 0; most_digits--)
+        codepoint = codepoint << 4 | (uint32_t)unicode_hex_digit(*(*cursor)++);
+    return codepoint < UNICODE_STRAY_BYTE ? codepoint : 0;
+}
+
 static uint32_t utf16_unit(Bytes bytes, size_t offset, bool big_endian) {
     uint32_t unit = bytes_u16(bytes, offset);
     return big_endian ? (unit >> 8 | (unit & 0xFF) << 8) : unit;

@@ -23,6 +23,8 @@ static inline uint32_t unicode_next_upper(const char **cursor) {
 
 // 0 to 15, or -1.
 int unicode_hex_digit(char character);
+// Steps past the digits of an escape, up to `most_digits` of them. 0 when they name no character.
+uint32_t unicode_take_hex(const char **cursor, size_t most_digits);
 
 // Little-endian, up to the first NUL. Unpaired surrogates survive both ways.
 const char *unicode_from_utf16(Arena *arena, Bytes utf16);

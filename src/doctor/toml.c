@@ -41,10 +41,8 @@ static void read_escape(Reader *reader, Text *text) {
         text_add_char(text, (char)(letter == 'n' ? '\n' : letter == 't' ? '\t' : letter ? letter : '\\'));
         return;
     }
-    uint32_t codepoint = 0;
-    for (int left = letter == 'u' ? 4 : 8; left && unicode_hex_digit(*reader->at) >= 0; left--)
-        codepoint = codepoint * 16 + (uint32_t)unicode_hex_digit(*reader->at++);
-    if (codepoint && codepoint < UNICODE_STRAY_BYTE)
+    uint32_t codepoint = unicode_take_hex(&reader->at, letter == 'u' ? 4 : 8);
+    if (codepoint)
         text_add_codepoint(text, codepoint);
 }
 

@@ -37,10 +37,8 @@ static uint32_t read_escape(const char **cursor) {
     size_t digits = **cursor == 'u' ? 4 : **cursor == 'U' ? 8 : 0;
     if (!digits)
         return unicode_next(cursor);
-    uint32_t codepoint = 0;
-    for ((*cursor)++; digits && unicode_hex_digit(**cursor) >= 0; digits--)
-        codepoint = codepoint << 4 | (uint32_t)unicode_hex_digit(*(*cursor)++);
-    return codepoint < UNICODE_STRAY_BYTE ? codepoint : 0;
+    (*cursor)++;
+    return unicode_take_hex(cursor, digits);
 }
 
 // Steps past a string literal; NULL when there is none.

@@ -62,11 +62,10 @@ static size_t add_numbered_character(Text *text, const char *letter, const char 
     size_t digits = *letter == 'x' ? 2 : *letter == 'u' ? 4 : *letter == 'U' ? 8 : 0;
     if (!digits || (size_t)(end - letter) <= digits)
         return 0;
-    uint32_t codepoint = 0;
-    for (size_t i = 1; i <= digits; i++)
-        codepoint = codepoint << 4 | ((uint32_t)unicode_hex_digit(letter[i]) & 15);
-    text_add_codepoint(text, codepoint && codepoint < UNICODE_STRAY_BYTE ? codepoint : 0xFFFD);
-    return digits + 1;
+    const char *rest = letter + 1;
+    uint32_t codepoint = unicode_take_hex(&rest, digits);
+    text_add_codepoint(text, codepoint ? codepoint : 0xFFFD);
+    return (size_t)(rest - letter);
 }
 
 const char *python_unescape(Arena *arena, const char *start, size_t length) {
