@@ -130,6 +130,13 @@ void arena_own(Arena *arena, void (*release)(void *), void *resource) {
     arena->resources = record;
 }
 
+void *arena_find_owned(const Arena *arena, void (*release)(void *)) {
+    for (const Resource *resource = arena->resources; resource; resource = resource->next)
+        if (resource->release == release)
+            return resource->value;
+    return NULL;
+}
+
 bool arena_protect(Arena *arena, void (*work)(void *), void *context) {
     jmp_buf rescue;
     jmp_buf *outer = arena->rescue;

@@ -20,6 +20,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size);
 
 // Ties a handle, a mapping or a library's object to the arena. Released newest first.
 void arena_own(Arena *arena, void (*release)(void *), void *resource);
+// The newest resource of this arena that `release` will be called on, or NULL.
+void *arena_find_owned(const Arena *arena, void (*release)(void *));
 
 // Runs `work`; false when memory ran out on the way.
 bool arena_protect(Arena *arena, void (*work)(void *), void *context);

@@ -1,8 +1,14 @@
 #include "gpu/tally.h"
 
 #include "base/str.h"
+#include "platform/files.h"
+
+enum { IMAGES_KEPT_IN_MEMORY = 64 };
 
 void tally_add(Tally *tally, GpuCode code, const char *name, unsigned ptx_version) {
+    // The system maps the pages around each header too, and a library has thousands of images.
+    if (++tally->images_read % IMAGES_KEPT_IN_MEMORY == 0)
+        platform_shed_pages(tally->file_holder);
     EACH (target, tally->found.list) {
         if (target->code != code || !str_equal(target->name, name))
             continue;

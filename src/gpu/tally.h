@@ -7,6 +7,8 @@ enum { GPU_MAX_TARGETS = 256, GPU_MAX_TARGET_NAME = 96 };
 
 typedef struct Tally {
     Arena *arena;
+    Arena *file_holder;
+    size_t images_read;
     GpuTargets found;
 } Tally;
 

@@ -68,7 +68,7 @@ static int compare_targets(const void *left, const void *right) {
 
 static Rows extract_targets(Arena *arena, Arena *scratch, Bytes file) {
     const PeImage *image = pe_read(scratch, file);
-    Tally tally = {.arena = arena};
+    Tally tally = {.arena = arena, .file_holder = scratch};
     tally_sections(&tally, image, file);
     tally_sycl(&tally, image, file);
     SORT(arena, tally.found.list, compare_targets);

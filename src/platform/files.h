@@ -4,7 +4,8 @@
 #include "base/bytes.h"
 #include "base/list.h"
 
-// FILE_UNKNOWN comes only from a snapshot that does not hold the answer.
+// FILE_UNKNOWN: in a folder of the host that may not be entered, or not in a snapshot. Windows itself passes
+// over such a folder, so there its files count as absent.
 typedef enum FileKind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_UNKNOWN } FileKind;
 
 typedef struct FileInfo {
@@ -34,6 +35,8 @@ FileInfo platform_file_info(Arena *arena, const char *path);
 FolderEntries platform_list_folder(Arena *arena, const char *folder);
 // Maps a regular file for as long as the arena lives. Pages are read when touched.
 Access platform_map_file(Arena *arena, const char *path, Bytes *contents);
+// Gives back the memory of the pages read so far, of the file that `arena` mapped last. They stay readable.
+void platform_shed_pages(Arena *arena);
 // Creates or overwrites. NULL on success, else the system's reason.
 const char *platform_write_file(Arena *arena, const char *path, Bytes contents);
 // Absolute, with links left as they are.

@@ -49,7 +49,7 @@ static void amd_cards_run_their_own_processor_and_features(void **state) {
 }
 
 static Tally tally_of(Arena *arena, void (*reader)(Tally *, Bytes), const uint8_t *data, size_t size) {
-    Tally tally = {.arena = arena};
+    Tally tally = {.arena = arena, .file_holder = arena};
     uint8_t *exact = malloc(size); // So that a read past the end is seen.
     memcpy(exact, data, size);
     reader(&tally, (Bytes){exact, size});

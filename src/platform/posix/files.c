@@ -15,7 +15,7 @@ FileInfo platform_file_info(Arena *arena, const char *path) {
     (void)arena;
     struct stat status;
     if (stat(path, &status) != 0)
-        return (FileInfo){FILE_ABSENT, 0};
+        return (FileInfo){errno == EACCES ? FILE_UNKNOWN : FILE_ABSENT, 0};
     return S_ISDIR(status.st_mode) ? (FileInfo){FILE_FOLDER, 0}
                                    : (FileInfo){FILE_REGULAR, (uint64_t)status.st_size};
 }
@@ -83,6 +83,12 @@ Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
     close(descriptor);
     *contents = *mapping;
     return access;
+}
+
+void platform_shed_pages(Arena *arena) {
+    const Bytes *mapping = arena_find_owned(arena, unmap);
+    if (mapping && mapping->size)
+        madvise((void *)mapping->data, mapping->size, MADV_DONTNEED);
 }
 
 const char *platform_full_path(Arena *arena, const char *path) {

@@ -110,6 +110,14 @@ Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
     return access;
 }
 
+void platform_shed_pages(Arena *arena) {
+    void *view = arena_find_owned(arena, unmap);
+    MEMORY_BASIC_INFORMATION region;
+    // Unlocking pages that are not locked takes them out of the working set.
+    if (view && VirtualQuery(view, &region, sizeof region))
+        VirtualUnlock(view, region.RegionSize);
+}
+
 const char *platform_write_file(Arena *arena, const char *path, Bytes contents) {
     HANDLE file =
         CreateFileW(wide_path(arena, path), GENERIC_WRITE, FILE_SHARE_READ, NULL, CREATE_ALWAYS, 0, NULL);
