@@ -32,11 +32,11 @@ const char *job_path_of(Job *job, const char *argument) {
 }
 
 const PeImage *job_open_target(Job *job, const char *path) {
-    const PeImage *image =
-        machine_file(job->machine, path).kind == FILE_ABSENT ? NULL : machine_sound_image(job->machine, path);
+    bool is_absent = machine_file(job->machine, path).kind == FILE_ABSENT;
+    const PeImage *image = is_absent ? NULL : machine_sound_image(job->machine, path);
     if (image)
         return image;
-    if (machine_file(job->machine, path).kind == FILE_ABSENT)
+    if (is_absent && machine_image(job->machine, path).access != ACCESS_DENIED)
         job_refuse(job, "%s: there is no such file", path);
     else
         job_refuse(job, "%s is %s", path, describe_file_fault(job->machine, (Step){.path = path}));

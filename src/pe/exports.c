@@ -45,16 +45,20 @@ void read_exports(PeReader *reader) {
                            .names = reader_at(reader, bytes_u32(header, EXPORT_NAMES)),
                            .indexes = reader_at(reader, bytes_u32(header, EXPORT_NAME_INDEXES))};
     table->reader.image = &table->scrap;
+    PeImage *image = reader->image;
+    // Windows reads a program's exports only if a DLL asks for one, so it starts with a broken table.
+    PeReader *blamed = image->is_dll ? reader : &table->reader;
     if (header.size < EXPORT_SIZE || table->functions.size / 4 < table->function_count ||
         table->names.size / 4 < table->name_count || table->indexes.size / 2 < table->name_count ||
         table->function_count > UINT32_MAX - table->base ||
         (table->name_count && !reader_at(reader, bytes_u32(table->names, 0)).size))
-        reader_fail_table(reader, "export");
+        reader_fail_table(blamed, "export");
     else if (table->function_count > PE_MAX_EXPORTS || table->name_count > PE_MAX_EXPORTS)
         reader_fail(reader, DAMAGE_OVER_LIMIT,
                     str_format(reader->arena, "past dllwhy's limit of %d exports", PE_MAX_EXPORTS));
     else
-        reader->image->export_table = table;
+        image->export_table = table;
+    image->given_exports.damage_text = table->scrap.damage_text;
 }
 
 // False for an unused ordinal, and for a forwarder that cannot be read.

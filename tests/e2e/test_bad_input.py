@@ -10,6 +10,7 @@ import pytest
 
 from support.compilers import mingw
 from support.pe import Dll, Exe
+from support.process import execute, without_privilege
 from support.runner import Dllwhy
 
 HEALTHY = bytes(Dll(imports=["kernel32.dll"], version="1.0"))
@@ -62,6 +63,29 @@ def test_a_locked_target_is_named(wine, scratch):
     ) as held:
         assert held.stdout.readline().strip() == b"held"
         assert_refused(Dllwhy(wine, windows=True)("check", scratch / "a.dll"), "a.dll", "another program")
+
+
+def test_what_a_closed_folder_of_the_host_holds_is_unknown(root):
+    app = (root.c / "app").fill({"app.exe": Exe(imports=["a.dll"]), "lib/a.dll": Dll()})
+    check = without_privilege([Dllwhy(root).executable(), "--root", root.path, "check"])
+    (app / "lib").host.chmod(0)
+    named = execute([*check, r"C:\app\lib\a.dll"])
+    needed = execute([*check, app / "app.exe", "--env", r"PATH=C:\app\lib"])
+    (app / "lib").host.chmod(0o755)
+    assert_refused(named, "a.dll", "access is denied")
+    assert needed.status == 3, needed
+
+
+def test_a_broken_export_table_stops_a_dll_but_not_a_program(scratch, dllwhy):
+    def with_broken_exports(image):
+        data = bytearray(bytes(image))
+        export_directory = struct.unpack_from("<I", data, 0x3C)[0] + 0x88
+        struct.pack_into("<I", data, export_directory, 0x7FFF0000)
+        return bytes(data)
+
+    scratch.fill({"app.exe": with_broken_exports(Exe(exports=["f"])), "a.dll": with_broken_exports(Dll())})
+    assert dllwhy("check", scratch / "app.exe").status == 0
+    assert_refused(dllwhy("check", scratch / "a.dll"), "export table")
 
 
 def test_special_files_cause_no_hang(root):

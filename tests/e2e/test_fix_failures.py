@@ -12,7 +12,7 @@ from support.cache import REPO
 from support.compilers import mingw
 from support.fixing import FAULT_MARK, journal_of, start_with_fault, state_of
 from support.pe import Dll, Exe
-from support.process import execute
+from support.process import execute, without_privilege
 from support.registry import USER_ENVIRONMENT, Expandable
 from support.runner import Dllwhy
 
@@ -96,10 +96,7 @@ def test_a_read_only_folder(root):
     app = broken_app(root)
     before = state_of(app)
     app.host.chmod(0o555)
-    # The superuser may write anywhere, unless that right is given up.
-    is_superuser = subprocess.call(["test", "-w", app.host]) == 0
-    humble = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if is_superuser else []
-    result = execute([*humble, Dllwhy(root).executable(), "--root", root.path, *fix_arguments(app)])
+    result = execute(without_privilege([Dllwhy(root).executable(), "--root", root.path, *fix_arguments(app)]))
     app.host.chmod(0o755)
     assert result.status == 2, result
     assert "A.dll: it is read-only, or this account may not change it" in result.stderr

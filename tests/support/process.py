@@ -1,5 +1,6 @@
 """Running programs and reading what they print."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -47,6 +48,12 @@ def execute(
         with given.open("rb") as i, out.open("wb") as o, err.open("wb") as e:
             status = subprocess.call(command, env=env, cwd=cwd, stdin=i, stdout=o, stderr=e, timeout=timeout)
         return Output(status, _text(out.read_bytes()), _text(err.read_bytes()), out.read_bytes())
+
+
+def without_privilege(argv: Sequence[object]) -> list[object]:
+    """The superuser may read and write anywhere, unless that right is given up."""
+    drop = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"]
+    return [*(drop if os.geteuid() == 0 else []), *argv]
 
 
 def tool(*argv: object, cwd: Path | None = None) -> str:
