@@ -104,7 +104,7 @@ static void blame_torch(const Survey *survey, Finding *finding) {
             entries.items[0].product.supply == SUPPLY_DRIVER)
             continue;
         (*other)->code = "dll-missing";
-        packages_blame_cpu_only_torch(survey, *other, user);
+        packages_blame_torch_without_cuda(survey, *other, user);
         (*other)->is_root_cause = str_equal(entries.items[0].product.id, "torch-cuda");
     }
 }
@@ -138,7 +138,7 @@ void causes_below_missing_dlls(Diagnosis *diagnosis) {
             explain_absent_driver_file(&survey, finding, product);
         else if (product->supply == SUPPLY_DRIVER && finding->dependency->module)
             explain_driver_symbol(&survey, finding, entries.items);
-        else if (is_absent && str_equal(product->id, "torch-cuda") && packages_cpu_only_torch(&survey))
+        else if (is_absent && str_equal(product->id, "torch-cuda") && packages_torch_without_cuda(&survey))
             blame_torch(&survey, finding);
         else if (!is_absent && str_after(product->id, "torch"))
             advise_matching_torch(&survey, finding);

@@ -50,7 +50,7 @@ const char *packages_torch_folder(const Survey *survey) {
     return NULL;
 }
 
-const char *packages_cpu_only_torch(const Survey *survey) {
+const char *packages_torch_without_cuda(const Survey *survey) {
     const char *folder = packages_torch_folder(survey);
     return folder && !survey_find_below(survey, folder, "c10_cuda.dll|torch_cuda*.dll") ? folder : NULL;
 }
@@ -61,18 +61,20 @@ Fix packages_cuda_torch_fix(const Survey *survey) {
     return (Fix){.summary = product.advice};
 }
 
-void packages_blame_cpu_only_torch(const Survey *survey, Finding *finding, const char *user) {
+void packages_blame_torch_without_cuda(const Survey *survey, Finding *finding, const char *user) {
     Arena *arena = survey->arena;
     const Package *torch = python_package(survey->diagnosis->hosts, survey->python, "torch");
-
+    bool uses_other_cards =
+        survey_find_below(survey, packages_torch_folder(survey), "torch_xpu.dll|torch_hip.dll") != NULL;
     finding->message =
-        str_format(arena, "the installed torch is the CPU-only build, and %s needs a CUDA build", user);
+        str_format(arena, "the installed torch is %s, and %s needs a CUDA build",
+                   uses_other_cards ? "built for another vendor's cards" : "the CPU-only build", user);
     finding->evidence.count = finding->fixes.count = finding->copies.count = 0;
     finding->is_root_cause = true;
-    finding->group = "CPU-only torch";
+    finding->group = "torch without CUDA";
     finding_add_evidence(
         arena, finding, "torch",
-        str_format(arena, "%s%s", packages_cpu_only_torch(survey),
+        str_format(arena, "%s%s", packages_torch_without_cuda(survey),
                    torch ? str_format(arena, "  (%s)", package_describe(arena, torch)) : ""));
     finding_add_fix(arena, finding,
                     (Fix){.summary = str_format(arena, "Uninstall torch first, or pip keeps it. %s",

@@ -8,7 +8,7 @@ Finding *packages_note_harmless_warning(const Survey *survey, const char *name);
 // The folder of the installed torch's DLLs, or NULL.
 const char *packages_torch_folder(const Survey *survey);
 // That folder if it has no CUDA in it; else NULL.
-const char *packages_cpu_only_torch(const Survey *survey);
+const char *packages_torch_without_cuda(const Survey *survey);
 Fix packages_cuda_torch_fix(const Survey *survey);
-// Makes the finding say that torch is the CPU-only build, and what cures that. `user` needs CUDA of it.
-void packages_blame_cpu_only_torch(const Survey *survey, Finding *finding, const char *user);
+// Makes the finding say that torch is built without CUDA, and what cures that. `user` needs CUDA of it.
+void packages_blame_torch_without_cuda(const Survey *survey, Finding *finding, const char *user);

@@ -136,6 +136,14 @@ def add_torch(python: gm.Interpreter, version: str) -> None:
     python.add("torch", version, {"torch/__init__.py": code, **libraries})
 
 
+def test_a_torch_for_intel_cards_is_not_called_cpu_only(root, python):
+    add_torch(python, "2.7.0")
+    python.add(
+        "xpu", "1.0", {"torch/lib/torch_xpu.dll": Dll(), **python.extension("kernels", "c10_cuda.dll")}
+    )
+    assert "built for another vendor's cards" in imported(root, python, "torch", "kernels").json["summary"]
+
+
 def test_flash_attention_982_torch_is_the_cpu_only_build(root, python):
     gm.add_cuda(root, "12.4")
     add_torch(python, "2.3.1")

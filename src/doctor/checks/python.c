@@ -73,9 +73,9 @@ CheckLine check_torch_build(const Check *check) {
         return (CheckLine){.status = CHECK_UNKNOWN,
                            .leaves_doubt = true,
                            .detail = "its DLLs were not found, so its build is not known"};
-    if (!packages_cpu_only_torch(survey))
+    if (!packages_torch_without_cuda(survey))
         return check_line(CHECK_OK, "a CUDA build");
     Finding *finding = diagnosis_add(survey->diagnosis, "gpu-backend-missing", check->severity, "torch", "");
-    packages_blame_cpu_only_torch(survey, finding, "the card");
+    packages_blame_torch_without_cuda(survey, finding, "the card");
     return check_result(finding, NULL);
 }
