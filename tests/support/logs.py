@@ -273,6 +273,9 @@ MESSAGES = {
     "dialog-status": Message(
         "The application was unable to start correctly (0xc000007b). Click OK", "bad-image", "DLL"
     ),
+    "dialog-any-status": Message(
+        "The application was unable to start correctly (0xc0000022). Click OK", "load-failed", "DLL"
+    ),
     "dotnet": Message(
         "System.DllNotFoundException: Unable to load DLL 'e_sqlite3' or one of its dependencies: "
         f"{NOT_FOUND} (0x8007007E)",
