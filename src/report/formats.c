@@ -13,10 +13,3 @@ const Format *format_find(const char *name) {
             return &FORMATS[i];
     return NULL;
 }
-
-StrList format_names(Arena *arena) {
-    StrList names = {0};
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        PUSH(arena, names, FORMATS[i].name);
-    return names;
-}

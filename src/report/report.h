@@ -68,7 +68,6 @@ typedef struct Format {
 
 // NULL when there is no such format.
 const Format *format_find(const char *name);
-StrList format_names(Arena *arena);
 const char *basis_id(Basis basis);
 // Sets the exit status that goes with the verdict too.
 void report_set_verdict(Report *report, Verdict verdict);

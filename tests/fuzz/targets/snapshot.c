@@ -96,7 +96,7 @@ void fuzz(Arena *arena, Bytes input) {
     Options options = {"replay", STRINGS(arena, str_format(arena, "/proc/self/fd/%d", file))};
     const Report *report = job_execute(arena, &options, (Callbacks){0});
     close(file);
-    StrList formats = format_names(arena);
+    StrList formats = STRINGS(arena, "text", "json", "markdown", "html", "dot");
     EACH (format, formats)
         if (!report->refusal)
             fuzz_read(format_find(*format)->render(arena, report, (RenderOptions){.is_verbose = true}));
