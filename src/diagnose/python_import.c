@@ -51,6 +51,10 @@ static void look_deeper(Diagnosis *diagnosis, const Python *python, StrList name
 }
 
 void diagnose_import(Diagnosis *diagnosis, const Python *python, StrList names) {
+    if (python->is_homeless) {
+        blame_python_home(diagnosis);
+        return;
+    }
     Prediction prediction = python_predict(diagnosis->hosts, python, names);
     diagnose_all(diagnosis, prediction.attempts);
     EACH (obstacle, prediction.obstacles)
@@ -78,6 +82,10 @@ static void predict_late_loads(Diagnosis *diagnosis, const Python *python, StrLi
 
 void diagnose_observed_import(Diagnosis *diagnosis, const Python *python, StrList names, Rows record) {
     ObservedImport observed = python_read_record(diagnosis->hosts, python, record);
+    if (python->is_homeless && !observed.has_started) {
+        blame_python_home(diagnosis);
+        return;
+    }
     EACH (attempt, observed.attempts) {
         size_t known = diagnosis->findings.count;
         diagnose_attempt(diagnosis, *attempt);

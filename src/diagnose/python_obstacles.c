@@ -196,6 +196,19 @@ static void describe_obstacle(Diagnosis *diagnosis, const Python *python, const 
     }
 }
 
+void blame_python_home(Diagnosis *diagnosis) {
+    static const VariableChange removal = {.name = "PYTHONHOME", .edit = VARIABLE_REMOVE};
+    Finding *finding =
+        diagnosis_add(diagnosis, "env-var-invalid", SEVERITY_ERROR, removal.name,
+                      "PYTHONHOME names a folder that holds no Python, so Python cannot start");
+    finding->is_root_cause = true;
+    finding_add_evidence(diagnosis->arena, finding, "value",
+                         environment_get(diagnosis->hosts->choice.environment, removal.name));
+    finding_add_fix(
+        diagnosis->arena, finding,
+        (Fix){.summary = "Remove PYTHONHOME: Python finds its own folder without it.", .variable = &removal});
+}
+
 Finding *explain_obstacle(Diagnosis *diagnosis, const Python *python, const Obstacle *obstacle,
                           StrList search_path) {
     Finding *finding = diagnosis_add(diagnosis, "import-error", SEVERITY_ERROR,

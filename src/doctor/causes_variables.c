@@ -100,6 +100,19 @@ static void complete_bare_finding(Diagnosis *diagnosis, Finding *finding) {
     lead_with(diagnosis, whole ? whole : finding, NULL);
 }
 
+// Likewise one that says to remove a variable, but not from where.
+static void complete_removal(Diagnosis *diagnosis, Finding *finding) {
+    Survey survey = survey_of_terminal(diagnosis);
+    VariablePlaces places = variable_places(&survey, finding->subject);
+    VariableChange change = variable_removal(&places);
+    change.homes |= HOME_PROCESS;
+    const char *summary = finding->fixes.items[0].summary;
+    finding->fixes.count = 0;
+    finding_add_evidence(diagnosis->arena, finding, "set in",
+                         variable_homes_text(diagnosis->arena, change.homes, change.cargo_config));
+    variable_add_fixes(diagnosis->arena, finding, summary, change);
+}
+
 void causes_in_variables(Diagnosis *diagnosis) {
     Findings met = diagnosis->findings;
     DETACH(diagnosis->arena, met);
@@ -107,10 +120,11 @@ void causes_in_variables(Diagnosis *diagnosis) {
         Finding *finding = *entry;
         if (finding->severity == SEVERITY_NOTE || finding->is_about_elsewhere)
             continue;
-        bool is_bare = str_equal(finding->code, "env-var-invalid") &&
-                       !(finding->fixes.count && finding->fixes.items[0].variable);
-        if (is_bare)
+        const VariableChange *change = finding->fixes.count ? finding->fixes.items[0].variable : NULL;
+        if (str_equal(finding->code, "env-var-invalid") && !change)
             complete_bare_finding(diagnosis, finding);
+        else if (change && change->edit == VARIABLE_REMOVE && !change->homes)
+            complete_removal(diagnosis, finding);
         Finding *cause = finding->dependency && finding->attempt && !finding->dependency->module
                              ? explain(diagnosis, finding)
                              : NULL;

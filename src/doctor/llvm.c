@@ -80,11 +80,7 @@ Finding *llvm_check_link_mode(const Survey *survey, const Llvm *llvm, Severity s
     Survey build = *survey;
     build.reads_cargo = true;
     VariablePlaces places = variable_places(&build, LINK_SHARED);
-    VariableChange change = {.name = LINK_SHARED,
-                             .edit = VARIABLE_REMOVE,
-                             .homes = (places.process ? HOME_PROCESS : 0) | (places.user ? HOME_USER : 0) |
-                                      (places.machine ? HOME_MACHINE : 0) | (places.cargo ? HOME_CARGO : 0),
-                             .cargo_config = places.cargo_config};
+    VariableChange change = variable_removal(&places);
     if (!change.homes || llvm->linkage == LINKAGE_HAS_SHARED)
         return NULL;
     Finding *finding = diagnosis_find(survey->diagnosis, "llvm-no-shared-library", LINK_SHARED);

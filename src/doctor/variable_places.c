@@ -68,6 +68,14 @@ const char *variable_after_change(Arena *arena, const char *value, const Variabl
     return str_join(arena, changed, ";");
 }
 
+VariableChange variable_removal(const VariablePlaces *places) {
+    return (VariableChange){.name = places->name,
+                            .edit = VARIABLE_REMOVE,
+                            .homes = (places->process ? HOME_PROCESS : 0) | (places->user ? HOME_USER : 0) |
+                                     (places->machine ? HOME_MACHINE : 0) | (places->cargo ? HOME_CARGO : 0),
+                            .cargo_config = places->cargo_config};
+}
+
 Fix variable_fix(Arena *arena, const char *summary, VariableChange change) {
     VariableChange *kept = NEW(arena, VariableChange);
     *kept = change;

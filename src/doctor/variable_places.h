@@ -23,6 +23,8 @@ const char *variable_in_effect(const VariablePlaces *places);
 // "this terminal and the user's saved variables"
 const char *variable_homes_text(Arena *arena, unsigned homes, const char *cargo_config);
 
+// The change that takes the variable from every place where it is set.
+VariableChange variable_removal(const VariablePlaces *places);
 // The fix for the open terminal, which carries the change.
 Fix variable_fix(Arena *arena, const char *summary, VariableChange change);
 // Adds that fix, and one for each other home of the bad value.

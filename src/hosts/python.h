@@ -10,6 +10,7 @@ typedef struct Python {
     const char *library;    // Its python3XY.dll; a bare name when assumed.
     const char *prefix;     // sys.prefix; NULL for an assumed interpreter that is nowhere.
     const char *base_prefix; // sys.base_prefix; likewise.
+    const char *home;        // What holds Lib: base_prefix, unless PYTHONHOME says otherwise.
     const char *user_base;   // NULL when unknown.
     const char *user_site;   // NULL when unknown or switched off.
     const char *version;     // Such as "3.12.4", or "3.12" when no more is known.
@@ -22,6 +23,7 @@ typedef struct Python {
     bool is_store, is_free_threaded, is_debug;
     bool is_assumed;     // No interpreter was found: a plain CPython that suits the extension stands in.
     bool runs_pth_files; // False for an embeddable Python without `import site`.
+    bool is_homeless;    // PYTHONHOME leads to no standard library, so it cannot start.
 
     StrList library_path; // sys.path before `site` runs, without the working folder.
     StrList site_folders; // In the order of sys.path.

@@ -150,3 +150,11 @@ def test_path_serves_imports_only_before_3_8(scratch, dllwhy, version, verdict):
     folder = (scratch / "tools").fill({"a.dll": Dll()})
     result = dllwhy("import", "p", "--json", "--python", python.exe, path=[folder])
     assert result.verdict in ((verdict,) if dllwhy.windows or verdict == "loads" else ("unknown",)), result
+
+
+@pytest.mark.parametrize("mode", [[], ["--static"]], ids=["observed", "predicted"])
+def test_a_pythonhome_without_a_python_is_the_cause(observe, base, scratch, mode):
+    result = observe({}, "ctypes", *mode, env={"PYTHONHOME": str(scratch / "uninstalled")})
+    assert result.errors == [("env-var-invalid", "PYTHONHOME")], result
+    assert "PYTHONHOME=" in result.finding("env-var-invalid")["fixes"][0]["command"]
+    assert observe({}, "ctypes", *mode, env={"PYTHONHOME": str(base.prefix)}).verdict == "loads"

@@ -28,6 +28,19 @@ static void the_active_environment_comes_before_path_and_path_before_the_registr
     assert_report_says(world, "import os --env=VIRTUAL_ENV=C:\\v --python=C:\\Old", "Python 3.9");
 }
 
+static void pythonhome_moves_the_packages(void **state) {
+    World *world = *state;
+    world_python(world, "312");
+    world_module(world, "m.py", "");
+    world_text(world, "C:\\other\\Lib\\encodings\\__init__.py", "");
+    world_text(world, "C:\\other\\Lib\\site-packages\\n.py", "");
+    assert_string_equal(world_outcome(world, "import n --env=PYTHONHOME=C:\\other"), "loads");
+    assert_string_equal(world_outcome(world, "import m --env=PYTHONHOME=C:\\other"), NOT_FOUND);
+    assert_string_equal(world_outcome(world, "import m --env=PYTHONHOME="), "loads");
+    assert_string_equal(world_outcome(world, "import m --env=PYTHONHOME=C:\\gone"),
+                        "fails: error env-var-invalid PYTHONHOME");
+}
+
 static void a_venv_is_its_base_interpreter_with_other_packages(void **state) {
     World *world = *state;
     world_python(world, "312");
@@ -161,6 +174,7 @@ int main(void) {
         WORLD_TEST(an_extension_must_be_named_and_linked_for_this_python),
         WORLD_TEST(an_extension_in_no_tree_gets_a_python_that_suits_it),
         WORLD_TEST(bad_input_gets_one_clear_line),
+        WORLD_TEST(pythonhome_moves_the_packages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,9 +85,31 @@ static void add_standard_path(Hosts *hosts, Python *python) {
     }
     if (!python->base_prefix)
         return;
-    strings_add_unique(arena, &python->library_path, path_join(arena, python->base_prefix, "DLLs"));
-    strings_add_unique(arena, &python->library_path, path_join(arena, python->base_prefix, "Lib"));
+    strings_add_unique(arena, &python->library_path, path_join(arena, python->home, "DLLs"));
+    strings_add_unique(arena, &python->library_path, path_join(arena, python->home, "Lib"));
     strings_add_unique(arena, &python->library_path, python->base_prefix);
+}
+
+// Python needs `encodings` before it runs anything. What is inside a zip file is not looked at.
+static bool may_find_encodings(Hosts *hosts, const Python *python) {
+    StrList places = STRINGS(hosts->arena, python->home);
+    strings_extend(hosts->arena, &places, python->library_path);
+    EACH (place, places)
+        if (str_ends_with_nocase(*place, ".zip") ||
+            machine_list(hosts->machine, *place, "encodings\\|python3*.zip").count)
+            return true;
+    return false;
+}
+
+static void follow_variables(Hosts *hosts, Python *python) {
+    // A second folder, after a `;`, is for sys.exec_prefix.
+    StrList homes = str_split(hosts->arena, environment_get(hosts->choice.environment, "PYTHONHOME"), ';');
+    const char *home = homes.count && !python->is_assumed
+                           ? path_resolve(hosts->arena, hosts->choice.working_folder, homes.items[0])
+                           : NULL;
+    python->home = home ? home : python->home;
+    add_standard_path(hosts, python);
+    python->is_homeless = home && !may_find_encodings(hosts, python);
 }
 
 static void add_site_folder(Hosts *hosts, Python *python, const char *prefix) {
@@ -99,9 +121,10 @@ static void add_site_folder(Hosts *hosts, Python *python, const char *prefix) {
 void python_lay_out(Hosts *hosts, Python *python, bool sees_base_packages) {
     Arena *arena = hosts->arena;
     python->runs_pth_files = true;
+    python->home = python->base_prefix;
     python->is_embedded = !python->is_assumed && read_fixed_path(hosts, python);
     if (!python->is_embedded)
-        add_standard_path(hosts, python);
+        follow_variables(hosts, python);
     if (!python->user_base)
         python->user_base = find_user_base(hosts, python);
     if (!python->runs_pth_files) {
@@ -119,7 +142,7 @@ void python_lay_out(Hosts *hosts, Python *python, bool sees_base_packages) {
         python->user_site = path_join(arena, folder, "site-packages");
         PUSH(arena, python->site_folders, python->user_site);
     }
-    add_site_folder(hosts, python, python->base_prefix);
+    add_site_folder(hosts, python, python->home);
 }
 
 static void add_matches(Hosts *hosts, StrList *folders, const char *base, const char *pattern) {

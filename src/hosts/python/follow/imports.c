@@ -153,7 +153,7 @@ static void run_module(Follower *follower, Imported *module) {
 }
 
 static bool is_in_standard_library(Follower *follower, const char *name, const char *file) {
-    const char *prefix = follower->python->base_prefix;
+    const char *prefix = follower->python->home;
     const char *inside = prefix && file ? path_within(file, prefix) : NULL;
     return inside && !str_find_nocase(inside, "site-packages") &&
            (str_after_nocase(inside, "Lib") || finder_standard_kind(follower->hosts, name));
@@ -233,7 +233,7 @@ static void report_absence(Follower *follower, const char *name, const Imported 
 
 // The standard library of an embeddable Python is in a zip file, and that of an assumed one is nowhere.
 static bool is_unseen_standard_module(Follower *follower, const char *name) {
-    const char *prefix = follower->python->base_prefix;
+    const char *prefix = follower->python->home;
     return finder_standard_kind(follower->hosts, name) &&
            (!prefix ||
             !machine_has_file(follower->hosts->machine, path_join(follower->arena, prefix, "Lib/os.py")));

@@ -27,11 +27,16 @@ static Value version_info(Follower *follower) {
 static bool interpreter_value(Follower *follower, const char *name, Value *value) {
     const Python *python = follower->python;
     const char *machine = python->arch == ARCH_ARM64 ? "ARM64" : "AMD64";
+    const char *prefix = python->is_venv ? python->prefix : python->home;
     const char *const strings[][2] = {
-        {"sys.prefix", python->prefix},           {"sys.exec_prefix", python->prefix},
-        {"sys.base_prefix", python->base_prefix}, {"sys.base_exec_prefix", python->base_prefix},
-        {"sys.executable", python->executable},   {"site.USER_BASE", python->user_base},
-        {"site.USER_SITE", python->user_site},    {"platform.machine()", machine},
+        {"sys.prefix", prefix},
+        {"sys.exec_prefix", prefix},
+        {"sys.base_prefix", python->home},
+        {"sys.base_exec_prefix", python->home},
+        {"sys.executable", python->executable},
+        {"site.USER_BASE", python->user_base},
+        {"site.USER_SITE", python->user_site},
+        {"platform.machine()", machine},
     };
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         if (str_equal(name, strings[i][0])) {
