@@ -80,7 +80,7 @@ static void manifests_read_as_people_save_them(void **state) {
     assert_string_equal(
         first_fact(*state, bytes_of("\r\n<?xml version='1.0' encoding='Windows-1252'?><v1:assembly><v1:file "
                                     "name='\xE9.dll'/></v1:assembly>")),
-        "file é.dll");
+        "file é.dll ");
     static const uint16_t wide[] = u"\uFEFF<?xml version='1.0' encoding='UTF-16'?>" HOLDS_A;
     assert_string_equal(first_fact(*state, (Bytes){(const uint8_t *)wide, sizeof wide}), "file a.dll ");
     assert_string_equal(first_fact(*state, bytes_of("<!DOCTYPE a [<!ENTITY b 'c'>]><a/>")),
