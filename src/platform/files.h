@@ -33,7 +33,10 @@ typedef enum Access {
 FileInfo platform_file_info(Arena *arena, const char *path);
 // In no particular order; empty when the folder cannot be read.
 FolderEntries platform_list_folder(Arena *arena, const char *folder);
-// Maps a regular file for as long as the arena lives. Pages are read when touched.
+// Mapping a file takes more calls of the system than reading one of this size does.
+enum { SMALL_FILE_SIZE = 64 * 1024 };
+// Maps a regular file for as long as the arena lives. Pages are read when touched; a small file is read at
+// once.
 Access platform_map_file(Arena *arena, const char *path, Bytes *contents);
 // Gives back the memory of the pages read so far, of the file that `arena` mapped last. They stay readable.
 void platform_shed_pages(Arena *arena);

@@ -56,32 +56,47 @@ static void unmap(void *mapping) {
         munmap((void *)bytes->data, bytes->size);
 }
 
-static Access map_descriptor(int descriptor, Bytes *mapping) {
+static void close_if_open(void *descriptor) {
+    if (*(int *)descriptor >= 0)
+        close(*(int *)descriptor);
+    *(int *)descriptor = -1;
+}
+
+static Access map_descriptor(Arena *arena, int descriptor, Bytes *contents) {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         return ACCESS_FAILED;
-    if (status.st_size == 0)
+    size_t size = (size_t)status.st_size;
+    if (size == 0)
         return ACCESS_OK;
-    void *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    uint8_t *copy = size <= SMALL_FILE_SIZE ? arena_alloc(arena, size, 1) : NULL;
+    if (copy && read(descriptor, copy, size) == (ssize_t)size) {
+        *contents = (Bytes){copy, size};
+        return ACCESS_OK;
+    }
+    Bytes *mapping = NEW(arena, Bytes);
+    arena_own(arena, unmap, mapping);
+    void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (start == MAP_FAILED)
         return ACCESS_FAILED;
-    *mapping = (Bytes){start, (size_t)status.st_size};
+    *contents = *mapping = (Bytes){start, size};
     return ACCESS_OK;
 }
 
 Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
-    Bytes *mapping = NEW(arena, Bytes);
-    arena_own(arena, unmap, mapping);
+    *contents = (Bytes){0};
+    int *descriptor = NEW(arena, int);
+    *descriptor = -1;
+    arena_own(arena, close_if_open, descriptor); // In case memory runs out while it is open.
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0) {
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (*descriptor < 0) {
         if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG || errno == ELOOP)
             return ACCESS_ABSENT;
         return errno == EACCES || errno == EPERM ? ACCESS_DENIED : ACCESS_FAILED;
     }
-    Access access = map_descriptor(descriptor, mapping);
-    close(descriptor);
-    *contents = *mapping;
+    Access access = map_descriptor(arena, *descriptor, contents);
+    close_if_open(descriptor);
     return access;
 }
 

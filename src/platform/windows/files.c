@@ -81,12 +81,24 @@ static void unmap(void *view) {
     UnmapViewOfFile(view);
 }
 
-static Access map_handle(HANDLE file, Bytes *contents) {
+static void close_if_open(void *file) {
+    if (*(HANDLE *)file != INVALID_HANDLE_VALUE)
+        CloseHandle(*(HANDLE *)file);
+    *(HANDLE *)file = INVALID_HANDLE_VALUE;
+}
+
+static Access map_handle(Arena *arena, HANDLE file, Bytes *contents) {
     LARGE_INTEGER size;
     if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &size))
         return ACCESS_FAILED;
     if (!size.QuadPart)
         return ACCESS_OK;
+    uint8_t *copy = size.QuadPart <= SMALL_FILE_SIZE ? arena_alloc(arena, size.LowPart, 1) : NULL;
+    DWORD count = 0;
+    if (copy && ReadFile(file, copy, size.LowPart, &count, NULL) && count == size.LowPart) {
+        *contents = (Bytes){copy, count};
+        return ACCESS_OK;
+    }
     HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
     if (!mapping)
         return access_from_error(GetLastError());
@@ -94,19 +106,21 @@ static Access map_handle(HANDLE file, Bytes *contents) {
     CloseHandle(mapping);
     if (!view)
         return ACCESS_FAILED;
+    arena_own(arena, unmap, view);
     *contents = (Bytes){view, (size_t)size.QuadPart};
     return ACCESS_OK;
 }
 
 Access platform_map_file(Arena *arena, const char *path, Bytes *contents) {
     *contents = (Bytes){0};
-    HANDLE file = CreateFileW(wide_path(arena, path), GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
-    if (file == INVALID_HANDLE_VALUE)
+    HANDLE *file = NEW(arena, HANDLE);
+    *file = INVALID_HANDLE_VALUE;
+    arena_own(arena, close_if_open, file); // In case memory runs out while it is open.
+    *file = CreateFileW(wide_path(arena, path), GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+    if (*file == INVALID_HANDLE_VALUE)
         return access_from_error(GetLastError());
-    Access access = map_handle(file, contents);
-    CloseHandle(file);
-    if (contents->size)
-        arena_own(arena, unmap, (void *)contents->data);
+    Access access = map_handle(arena, *file, contents);
+    close_if_open(file);
     return access;
 }
 
