@@ -137,7 +137,7 @@ const char *drives_resolve_argument(Machine *machine, const char *argument) {
     // What is not on the host may be meant as a path on C:, as in app/a.exe and /app/a.exe.
     const char *relative = argument + path_is_host_style(argument);
     if (drives->folders['C' - 'A'] && !path_is_absolute(relative) &&
-        platform_file_info(arena, full).kind == FILE_ABSENT) {
+        (path ? machine_file(machine, path) : platform_file_info(arena, full)).kind == FILE_ABSENT) {
         const char *from_drive_c = path_resolve(arena, "C:\\", relative);
         if (drives_file(machine, from_drive_c).kind != FILE_ABSENT)
             return from_drive_c;

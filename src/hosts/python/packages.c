@@ -126,10 +126,25 @@ StrList package_modules(Hosts *hosts, const Package *package) {
     return modules;
 }
 
+// Such as pillow for PIL and PyYAML for yaml. Asking these first mostly spares reading the rest.
+static const Package *similarly_named_provider(Hosts *hosts, const Python *python, const char *top_name) {
+    const char *initial = str_copy_n(hosts->arena, top_name, *top_name != 0);
+    Packages packages = python_packages(hosts, python);
+    EACH (package, packages)
+        if (!(*package)->is_conda &&
+            (str_after_nocase((*package)->name, initial) || str_find_nocase((*package)->name, top_name)) &&
+            strings_contain(package_modules(hosts, *package), top_name))
+            return *package;
+    return NULL;
+}
+
 const Package *python_package_providing(Hosts *hosts, const Python *python, const char *top_name) {
     const Package *namesake = python_package(hosts, python, top_name);
     if (namesake && strings_contain(package_modules(hosts, namesake), top_name))
         return namesake;
+    const Package *alike = similarly_named_provider(hosts, python, top_name);
+    if (alike)
+        return alike;
     Map *providers = python_memo(hosts, str_format(hosts->arena, "providers in %s", python->key));
     providers->case_matters = true;
     Packages packages = map_add(hosts->arena, providers, "") ? python_packages(hosts, python) : (Packages){0};

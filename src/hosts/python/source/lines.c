@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const keywords[KEYWORD_COUNT] = {
+static const char keywords[KEYWORD_COUNT][sizeof "continue"] = {
     "",     "import", "from",   "return",  "raise", "break", "continue", "global", "if",    "elif",
     "else", "try",    "except", "finally", "for",   "while", "with",     "def",    "class", "async"};
 
@@ -56,9 +56,14 @@ static const struct {
     {"__path__", MARK_FINDS},
 };
 
+// Sources are read by the megabyte, and most of their bytes are blanks and words.
+typedef enum Role { ROLE_NONE, ROLE_WORD, ROLE_SYNTAX } Role;
+static const char SYNTAX[] = "\"'#\\([{}])\n;:";
+
 typedef struct Scanner {
     Arena *arena;
     Lines lines;
+    uint8_t roles[256];         // A Role for each byte.
     uint32_t sign_lengths[128]; // For each first letter, the lengths of the words in `signs`, as bits.
     size_t indents[LINES_MAX_DEPTH], open[LINES_MAX_DEPTH];
     unsigned depth;
@@ -75,11 +80,17 @@ static size_t word_length(const char *start) {
     return (size_t)(at - start);
 }
 
+// A quick way to rule most out. Neither is empty.
+static bool starts_alike(const char *a, const char *b) {
+    return memcmp(a, b, 2) == 0;
+}
+
 static unsigned word_marks(const Scanner *scanner, const char *word, size_t length) {
     if (length > 31 || !(scanner->sign_lengths[*word & 127] >> length & 1))
         return 0;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (*word == *signs[i].text && str_after(word, signs[i].text) && word_length(signs[i].text) == length)
+        if (starts_alike(word, signs[i].text) && str_after(word, signs[i].text) &&
+            word_length(signs[i].text) == length)
             return signs[i].mark;
     return 0;
 }
@@ -91,16 +102,24 @@ static unsigned string_marks(const char *start, const char *end) {
 }
 
 static void read_opening(Line *line) {
-    size_t length = word_length(line->start);
-    for (Keyword keyword = KEYWORD_IMPORT; keyword < KEYWORD_COUNT; keyword++)
-        if (*line->start == *keywords[keyword] && strlen(keywords[keyword]) == length &&
-            str_after(line->start, keywords[keyword]))
+    const char *start = line->start;
+    for (Keyword keyword = KEYWORD_IMPORT; keyword < KEYWORD_COUNT; keyword++) {
+        const char *rest =
+            starts_alike(start, keywords[keyword]) ? str_after(start, keywords[keyword]) : NULL;
+        if (rest && !python_is_word_character(*rest))
             line->keyword = keyword;
+    }
     if (line->keyword == KEYWORD_IMPORT || line->keyword == KEYWORD_FROM)
         line->marks |= MARK_IMPORTS;
     for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (*line->start == *openings[i].text && str_after(line->start, openings[i].text))
+        if (starts_alike(start, openings[i].text) && str_after(start, openings[i].text))
             line->marks |= openings[i].mark;
+}
+
+static const char *skip_role(const Scanner *scanner, const char *at, Role role) {
+    while (scanner->roles[(uint8_t)*at] == role)
+        at++;
+    return at;
 }
 
 // Ends at the line break, semicolon or block's colon that stands outside all brackets.
@@ -109,10 +128,10 @@ static Line read_statement(const Scanner *scanner, const char *start) {
     read_opening(&line);
     size_t brackets = 0;
     const char *at = start;
-    for (const char *next = NULL; *at; at = next) {
+    for (const char *next = NULL; *(at = skip_role(scanner, at, ROLE_NONE)); at = next) {
         next = at + 1;
-        if (python_is_word_character(*at)) {
-            next = at + word_length(at);
+        if (scanner->roles[(uint8_t)*at] == ROLE_WORD) {
+            next = skip_role(scanner, next, ROLE_WORD);
             line.marks |= word_marks(scanner, at, (size_t)(next - at));
         } else if (*at == '"' || *at == '\'') {
             next = python_skip_string(at);
@@ -157,19 +176,24 @@ static void add_line(Scanner *scanner, Line line, size_t indent) {
 
 Lines python_lines(Arena *arena, const char *source) {
     Scanner scanner = {.arena = arena};
+    for (size_t byte = 0; byte < sizeof scanner.roles; byte++)
+        scanner.roles[byte] = python_is_word_character((char)byte) ? ROLE_WORD : ROLE_NONE;
+    for (size_t i = 0; i < sizeof SYNTAX; i++) // The terminator too.
+        scanner.roles[(uint8_t)SYNTAX[i]] = ROLE_SYNTAX;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         scanner.sign_lengths[*signs[i].text & 127] |= 1U << word_length(signs[i].text);
     size_t indent = 0;
     bool starts_line = true;
     for (const char *at = source; *at;) {
-        if (*at == ' ' || *at == '\t' || *at == '\f') {
-            indent += starts_line;
+        const char *blanks = at;
+        while (*at == ' ' || *at == '\t' || *at == '\f')
             at++;
-        } else if (*at == '\n' || *at == '#') {
+        indent += starts_line ? (size_t)(at - blanks) : 0;
+        if (*at == '\n' || *at == '#') {
             at += *at == '#' ? strcspn(at, "\n") : 1;
             indent = 0;
             starts_line = true;
-        } else {
+        } else if (*at) {
             Line line = read_statement(&scanner, at);
             add_line(&scanner, line, indent);
             indent += *line.end == ':'; // What follows on the same line is the block.
