@@ -1,6 +1,6 @@
 """`dllwhy import`: the prediction against the interpreter's start, and the cost of observing."""
 
-from harness import Timing, measure, show, show_against
+from harness import Timing, measure, show, show_against, without_wmi
 from support.popular_wheels import POPULAR
 from support.pythons import WINE_SHORTFALLS, Python, install_plain_python
 from support.runner import Dllwhy, built
@@ -13,7 +13,7 @@ MODULES = ("numpy", "scipy.linalg", "pandas", "PIL.Image")
 
 def crowded_environment(wine: Wine) -> Python:
     """A few real packages, and made-up ones of 100 files each."""
-    python = install_plain_python(wine.c / "python")
+    python = without_wmi(install_plain_python(wine.c / "python"))
     wheels = [wheel for wheel in POPULAR if wheel.module in MODULES]
     requirements = {*DPCTL, *(name for wheel in wheels for name in wheel.requirements.split())}
     python.install(*requirements)

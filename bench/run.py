@@ -2,7 +2,7 @@
 
 import contextlib
 
-from harness import measure, show, show_against
+from harness import measure, show, show_against, without_wmi
 from support.pe import Dll
 from support.puppet import puppet
 from support.pythons import WINE_SHORTFALLS, install_python
@@ -25,7 +25,7 @@ def compare(wine: Wine, label: str, command: list[object], runs: int) -> float:
 
 def main() -> None:
     with contextlib.closing(new_wine()) as wine:
-        python = install_python(wine.c / "python").install(NUMPY, SCIPY)
+        python = without_wmi(install_python(wine.c / "python")).install(NUMPY, SCIPY)
         statement = "import numpy, scipy.linalg"
         ratio = compare(wine, statement, [python.exe, "-c", statement], runs=10)
         show_against("watched against bare", ratio, "times", at_most=1.5)

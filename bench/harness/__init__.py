@@ -8,6 +8,7 @@ from pathlib import Path
 
 from support.cache import temporary_folder
 from support.process import TIMEOUT, execute
+from support.pythons import Python
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ def peak_megabytes(argv: Sequence[object], *, status: int = 0, stdin: bytes = b"
     if output.status != status:
         raise RuntimeError(f"{argv[0]}: {output!r}")
     return int(record.read_text()) / 1024
+
+
+def without_wmi(python: Python) -> Python:
+    """Under Wine, `platform` waits seconds for WMI, which would hide any cost in a bare import's time."""
+    (python.prefix / "DLLs/_wmi.pyd").remove()
+    return python
 
 
 def show(label: str, figure: object) -> None:
