@@ -4,7 +4,7 @@ import os
 import struct
 from pathlib import Path
 
-from harness import measure, peak_megabytes, show, show_against
+from harness import measure_in_turns, peak_megabytes, show, show_against
 from support.pe import Dll, Exe
 from support.pythons import install_python
 from support.roots import Place
@@ -23,14 +23,13 @@ def binaries(prefix: Place) -> list[Path]:
 def speed_and_growth(wine: Wine) -> None:
     copies = [binaries(install_python(wine.c / f"pythons/{n}/env").prefix) for n in range(10)]
     files, all_files = copies[0], [file for copy in copies for file in copy]
-    ours = measure(check(wine, *files), runs=50)
-    theirs = measure(["llvm-readobj", "--coff-imports", *files], runs=50)
+    ours, theirs = measure_in_turns(check(wine, *files), ["llvm-readobj", "--coff-imports", *files])
     show(f"check, the {len(files)} DLLs and .pyd files of CPython", ours)
     show("llvm-readobj --coff-imports, the same files", theirs)
     show_against("check is faster by", theirs.seconds / ours.seconds, "times", at_least=2)
 
-    tenfold = measure(check(wine, *(wine.c / f"pythons/{n}/env" for n in range(10))))
-    once = measure(check(wine, wine.c / "pythons/0/env"))
+    folders = [wine.c / f"pythons/{n}/env" for n in range(10)]
+    once, tenfold = measure_in_turns(check(wine, folders[0]), check(wine, *folders), turns=5)
     show("check, that CPython as a folder", once)
     show(f"check, ten such folders ({len(all_files)} files)", tenfold)
     show_against("ten times the files take", tenfold.seconds / once.seconds, "times as long", at_most=12)

@@ -1,7 +1,9 @@
 """What the benchmarks share: timing, memory, and one way to print a figure beside its target."""
 
 import json
+import os
 import shlex
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +31,7 @@ def measure(
     cwd: Path | None = None,
 ) -> Timing:
     """Times a command with hyperfine, after two warm-up runs. Every run must end with `status`."""
+    os.sync()  # Else the writing of fresh fixtures slows whichever command comes first.
     export = temporary_folder() / "timing.json"
     options = ["--shell=none", "--output=pipe", "--ignore-failure", "--warmup=2", f"--runs={runs}"]
     command = shlex.join(map(str, argv))
@@ -44,6 +47,15 @@ def measure(
     if set(result["exit_codes"]) != {status}:
         raise RuntimeError(f"{command[:200]} ended with {set(result['exit_codes'])}, not {status}")
     return Timing(result["median"], result["user"] + result["system"])
+
+
+def measure_in_turns(*commands: Sequence[object], turns: int = 15) -> list[Timing]:
+    """For short commands that are compared: a shared machine's slow spells then fall on all of them."""
+    rounds = [[measure(command, runs=10) for command in commands] for _ in range(turns)]
+    return [
+        Timing(statistics.median(t.seconds for t in own), statistics.median(t.cpu_seconds for t in own))
+        for own in zip(*rounds, strict=True)
+    ]
 
 
 def peak_megabytes(argv: Sequence[object], *, status: int = 0, stdin: bytes = b"") -> float:
