@@ -24,6 +24,7 @@ typedef struct LoadedModule {
     const char *path;
     bool is_assumed;    // There is no such file to read: it is taken to have every export.
     bool from_assembly; // Does not answer to its bare name.
+    bool is_intended; // Its load failed. It answers to its name, and its faults count for those who need it.
 } LoadedModule;
 
 // Copy it with process_copy before changing a list.

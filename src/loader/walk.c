@@ -38,13 +38,14 @@ static void add_module(Walk *walk, Dependency *dependency, const PeImage *image)
         return;
     }
     if (!node) {
+        const LoadedModule *held = map_get(&walk->resolver.loaded, path);
         node = NEW(walk->arena, Node);
         node->module =
             (Module){.path = path,
                      .image = image,
                      .reason = dependency,
                      .index = walk->nodes.count,
-                     .was_loaded = map_get(&walk->resolver.loaded, path) != NULL,
+                     .was_loaded = held && !held->is_intended,
                      .is_system = machine_is_in_windows_folder(walk->resolver.loader->machine, path)};
         node->redirections = dependency->importer ? node_of(walk, dependency->importer)->redirections : NULL;
         PUSH(walk->arena, walk->nodes, node);

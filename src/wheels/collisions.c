@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "knowledge/catalogue.h"
+#include "loader/api_sets.h"
 #include "wheels/dependencies.h"
 
 typedef struct Bundled {
@@ -63,7 +64,8 @@ void collisions_check(Diagnosis *diagnosis, const Installation *installation) {
     EACH (wheel, installation->wheels) {
         EACH (member, (*wheel)->binaries) {
             const char *name = path_name(*member);
-            if (!map_get(&imported, name))
+            // Windows answers for an API set itself, whatever is bundled.
+            if (!map_get(&imported, name) || is_api_set_name(name))
                 continue;
             Bundled *dll = NEW(arena, Bundled);
             *dll = (Bundled){*wheel, *member};

@@ -78,6 +78,19 @@ const char *dependencies_excuse(Machine *machine, const Installation *installati
     return excuse ? excuse : excuse_among(machine, installation, wheel->optional, "optional", dll);
 }
 
+const char *dependencies_excuse_by_kinship(Arena *arena, const Installation *installation,
+                                           const Bundle *wheel, const char *dll) {
+    StrList parts = {0};
+    EACH (dependency, wheel->required)
+        if (str_after(*dependency, str_format(arena, "%s-", wheel->distribution)) &&
+            !installation_find(installation, *dependency))
+            PUSH(arena, parts, *dependency);
+    if (!parts.count || dll_name_without_hash(arena, dll) != dll)
+        return NULL;
+    return str_format(arena, "a declared dependency of the same project may supply it (%s)",
+                      str_join(arena, parts, ", "));
+}
+
 const char *dll_name_without_hash(Arena *arena, const char *dll) {
     for (const char *at = dll; *at; at++) {
         size_t length = *at == '-' ? strspn(at + 1, "0123456789abcdef") : 0;

@@ -6,6 +6,8 @@
 #include "knowledge/catalogue.h"
 #include "wheels/dependencies.h"
 
+#define SITE_FOLDER "Lib\\site-packages"
+
 static const char debug_advice[] = "Build in Release mode (/MD, not /MDd). The debug runtime comes only with "
                                    "Visual Studio and may not be shipped.";
 
@@ -63,6 +65,16 @@ static bool review_system_supply(Arena *arena, Shipment shipment, Finding *findi
     return true;
 }
 
+static const char *excuse_by_dependency(Diagnosis *diagnosis, Shipment shipment, const Finding *finding,
+                                        CatalogueEntries entries) {
+    const char *dll = finding->subject;
+    const char *reason = dependencies_excuse(diagnosis->machine, shipment.installation, shipment.wheel, dll);
+    Supply supply = supply_of(entries);
+    if (reason || supply == SUPPLY_DRIVER || supply == SUPPLY_REDISTRIBUTABLE || supply == SUPPLY_UNSHIPPED)
+        return reason;
+    return dependencies_excuse_by_kinship(diagnosis->arena, shipment.installation, shipment.wheel, dll);
+}
+
 static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *finding) {
     Arena *arena = diagnosis->arena;
     CatalogueEntries entries = catalogue_find(diagnosis->machine, finding->subject);
@@ -79,9 +91,7 @@ static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *fin
         finding->fixes.count = 0;
         return;
     }
-    const char *reason = shipment.wheel ? dependencies_excuse(diagnosis->machine, shipment.installation,
-                                                              shipment.wheel, finding->subject)
-                                        : NULL;
+    const char *reason = shipment.wheel ? excuse_by_dependency(diagnosis, shipment, finding, entries) : NULL;
     if (reason) {
         excuse(arena, finding, reason);
         advise(arena, finding,
@@ -116,14 +126,37 @@ static const char *way_between(Arena *arena, const char *from, const char *to) {
     return str_join(arena, steps, "\\");
 }
 
-static void review_unregistered(Arena *arena, Shipment shipment, Finding *finding, const char *copy) {
-    const char *site = path_join(arena, shipment.folder, "Lib\\site-packages");
+static bool is_loaded_from(const Diagnosis *diagnosis, const char *folder, const char *dll) {
+    EACH (examined, diagnosis->examined)
+        EACH (module, examined->load->modules)
+            if (path_within(examined->attempt->request.name, folder) &&
+                str_equal_nocase((*module)->path, dll))
+                return true;
+    return false;
+}
+
+// A helper package in a wheel is often meant to be imported only by the wheel's main one.
+static void review_helper_package(Diagnosis *diagnosis, Shipment shipment, Finding *finding,
+                                  const char *copy) {
+    Arena *arena = diagnosis->arena;
+    const char *name = str_replace(arena, shipment.wheel->distribution, "-", "_");
+    const char *folder = path_join(arena, path_join(arena, shipment.folder, SITE_FOLDER), name);
+    if (path_within(finding->attempt->request.name, folder) || !is_loaded_from(diagnosis, folder, copy))
+        return;
+    finding->severity = SEVERITY_WARNING;
+    finding->message = str_format(arena, "%s is found only after `import %s`", finding->subject, name);
+}
+
+static void review_unregistered(Diagnosis *diagnosis, Shipment shipment, Finding *finding, const char *copy) {
+    Arena *arena = diagnosis->arena;
+    const char *site = path_join(arena, shipment.folder, SITE_FOLDER);
     const char *user = path_within(finding->attempt->request.name, site);
     finding->code = "dll-not-on-search-path";
     finding->group = path_parent(arena, copy);
     finding->message =
         str_format(arena, "%s is %s, but nothing registers its folder, so Python does not look there",
                    finding->subject, shipment.installation->wheels.count > 1 ? "installed" : "bundled");
+    review_helper_package(diagnosis, shipment, finding, copy);
     if (!user || !path_has_separator(user)) {
         advise(arena, finding, "Put it beside the file that needs it.", NULL);
         return;
@@ -172,7 +205,7 @@ static void review_finding(Diagnosis *diagnosis, Shipment shipment, Finding *fin
         if (!copy)
             review_missing(diagnosis, shipment, finding);
         else if (shipment.wheel)
-            review_unregistered(diagnosis->arena, shipment, finding, copy);
+            review_unregistered(diagnosis, shipment, finding, copy);
         else
             advise(diagnosis->arena, finding, "Put it beside the program that needs it.", NULL);
     }

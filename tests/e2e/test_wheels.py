@@ -52,6 +52,40 @@ def test_a_bundled_dll_must_be_registered(tmp_path: Path) -> None:
     assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": f"import os\n{advice}\n"})).status == 0
 
 
+def test_a_preload_that_fails_is_the_cause_for_what_relies_on_it(tmp_path: Path) -> None:
+    preload = "import ctypes, os\nctypes.WinDLL(os.path.join(os.path.dirname(__file__), 'lib', 'own.dll'))\n"
+    members: Members = {EXTENSION: extension("own.dll"), "pkg/__init__.py": preload}
+    result = check(write_wheel(tmp_path, {**members, "pkg/lib/own.dll": Dll(imports=["msvcp140.dll"])}))
+    assert (result.status, result.causes()) == (0, [("dll-missing", "msvcp140.dll")])
+    result = check(write_wheel(tmp_path, {**members, "pkg/lib/own.dll": Dll(imports=["gone.dll"])}))
+    assert result.errors == [("dll-missing", "gone.dll")]
+
+
+def test_a_helper_package_may_rely_on_the_main_one(tmp_path: Path) -> None:
+    members: Members = {
+        "pkg/__init__.py": REGISTERS_LIBS,
+        EXTENSION: extension("own.dll"),
+        "pkg.libs/own.dll": Dll(),
+        "helper/__init__.py": "",
+        "helper/_core.pyd": extension("own.dll"),
+    }
+    result = check(write_wheel(tmp_path, members))
+    assert (result.status, result.causes("warning")) == (0, [("dll-not-on-search-path", "own.dll")])
+    assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": ""})).status == 1
+
+
+def test_another_part_of_the_same_project_may_supply_a_dll(tmp_path: Path) -> None:
+    members: Members = {EXTENSION: extension("engine.dll")}
+    result = check(write_wheel(tmp_path, members, requires=["pkg-core==1.0"]))
+    assert (result.status, result.causes("warning")) == (0, [("dll-missing", "engine.dll")])
+    assert check(write_wheel(tmp_path, members, requires=["pkgtools"])).status == 1
+
+
+def test_a_bundled_api_set_collides_with_nothing(tmp_path: Path) -> None:
+    name = "api-ms-win-crt-heap-l1-1-0.dll"
+    assert check(write_wheel(tmp_path, {EXTENSION: extension(name), f"pkg/{name}": Dll()})).causes() == []
+
+
 def test_delvewheels_patch_registers_its_folder(tmp_path: Path) -> None:
     members: Members = {EXTENSION: extension("own-1a2b3c4d.dll"), "pkg.libs/own-1a2b3c4d.dll": Dll()}
     assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": REGISTERS_LIBS})).causes() == []

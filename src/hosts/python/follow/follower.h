@@ -81,7 +81,7 @@ typedef struct Follower {
     Arena *arena;
     Hosts *hosts;
     const Python *python;
-    bool examines_one_file; // Goes on past every obstacle, and a load that fails leaves no trace.
+    bool examines_one_file; // Goes on past every obstacle and every load that fails.
     bool is_starting;       // In a .pth file.
 
     Process process;

@@ -108,6 +108,15 @@ static void succeed(Follower *follower, Fault *fault) {
         follower->doubts.preloads = follower_doubt(follower, "decides whether to load a DLL");
 }
 
+// A file that relies on a preload then fails for the same cause, and not for want of the preloaded DLL.
+static void hold_as_intended(Follower *follower, const Load *load) {
+    Process *process = &follower->process;
+    size_t first = process->loaded.count;
+    process_commit(follower->arena, process, load);
+    for (size_t i = first; i < process->loaded.count; i++)
+        process->loaded.items[i].is_intended = true;
+}
+
 void follower_load(Follower *follower, Attempt attempt, const uint32_t *retry_flags) {
     const Fault *earlier = map_get(&follower->last_loads, attempt.request.name);
     if ((earlier && earlier->has_escaped) || !follower_goes_on(follower, LOAD_COST))
@@ -124,6 +133,9 @@ void follower_load(Follower *follower, Attempt attempt, const uint32_t *retry_fl
         succeed(follower, fault);
         return;
     }
+    if (follower->examines_one_file && !follower->guards && !follower->unsure &&
+        attempt.call == CALL_PYTHON_CTYPES && load_error(fault->load) == ERROR_NOT_FOUND)
+        hold_as_intended(follower, fault->load);
     fault->doubt = doubt_about(follower, fault->attempt, fault->load);
     fault->attempt->stake = fault->load->root->outcome == OUTCOME_ABSENT ? STAKE_PROBE : STAKE_ASIDE;
     fault->type = attempt.call == CALL_PYTHON_IMPORT ? "ImportError"
