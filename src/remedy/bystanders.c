@@ -3,11 +3,30 @@
 #include "base/path.h"
 #include "hosts/python.h"
 
-static bool breaks(Trial *trial, const Attempt *attempt) {
-    Trial today = {trial->base, .arena = trial->arena};
-    const Load *before = trial_load(&today, attempt);
-    if (load_error(before))
+typedef struct Inquiry {
+    Trial *trial;
+    const Attempt *patient;
+    Map *known;
+    Map names; // See trial_names.
+} Inquiry;
+
+static bool uses_any(const Load *load, const Map *names) {
+    EACH (module, load->modules)
+        if (map_get(names, path_name((*module)->path)))
+            return true;
+    EACH (fault, load->faults)
+        if (map_get(names, path_name((*fault)->name)))
+            return true;
+    return false;
+}
+
+static bool breaks(const Inquiry *inquiry, Examined bystander) {
+    Trial *trial = inquiry->trial;
+    const Attempt *attempt = bystander.attempt;
+    const Load *before = bystander.load;
+    if (load_error(before) || !uses_any(before, &inquiry->names))
         return false;
+    Trial today = {trial->base, .arena = trial->arena};
     const Load *after = trial_load(trial, attempt);
     if (load_error(after) || after->faults.count > before->faults.count)
         return true;
@@ -17,6 +36,34 @@ static bool breaks(Trial *trial, const Attempt *attempt) {
         differs = !str_equal_nocase(trial_origin(trial, after->modules.items[i]->path),
                                     before->modules.items[i]->path);
     return differs && trial_run(trial, attempt).faults.count && !trial_run(&today, attempt).faults.count;
+}
+
+// Nothing tells how a DLL of the folder is loaded, so it gets the program's search and its own folder.
+static Attempt attempt_beside(Hosts *hosts, const Attempt *attempt, const char *path, const PeImage *image) {
+    if (!image->is_dll)
+        return hosts_program_start(hosts, path);
+    const char *program = image->arch == attempt->process.arch ? attempt->process.executable : NULL;
+    Attempt other = {hosts_new_process(hosts, program, image->arch), {path}, CALL_LOAD_LIBRARY};
+    other.process.dll_directory = path_parent(hosts->arena, path);
+    return other;
+}
+
+// How the file loads today. That is worked out once, for all trials.
+static Examined as_today(const Inquiry *inquiry, const char *path, const PeImage *image) {
+    Diagnosis *diagnosis = inquiry->trial->base;
+    const Attempt *patient = inquiry->patient;
+    const char *host = patient->python ? patient->python->key : patient->process.executable;
+    const char *key = str_format(inquiry->trial->arena, "%s|%s", host ? host : "", path);
+    Examined *known = map_get(inquiry->known, key);
+    if (!known) {
+        Attempt *attempt = NEW(diagnosis->arena, Attempt);
+        *attempt = patient->python ? python_attempt_for_file(diagnosis->hosts, patient->python, path)
+                                   : attempt_beside(diagnosis->hosts, patient, path, image);
+        known = NEW(diagnosis->arena, Examined);
+        *known = (Examined){attempt, loader_load(diagnosis->loader, &attempt->process, attempt->request)};
+        map_put(diagnosis->arena, inquiry->known, str_copy(diagnosis->arena, key), known);
+    }
+    return *known;
 }
 
 // A folder can only take the place of DLLs that are found without it. When it holds none of their names, a
@@ -33,7 +80,9 @@ static bool may_displace(Hosts *hosts, const Process *start, StartupStep step) {
     return false;
 }
 
-static const char *broken_in_environment(Trial *trial, const Attempt *attempt) {
+static const char *broken_in_environment(const Inquiry *inquiry, const Map *seen) {
+    Trial *trial = inquiry->trial;
+    const Attempt *attempt = inquiry->patient;
     Hosts *hosts = trial->base->hosts;
     const Python *python = attempt->python;
     Process start = trial_python_start(hosts, attempt);
@@ -52,27 +101,16 @@ static const char *broken_in_environment(Trial *trial, const Attempt *attempt) {
     EACH (folder, folders) {
         StrList files = machine_walk(hosts->machine, *folder, "*.pyd|*.dll", BYSTANDER_SITE_DEPTH, &budget);
         EACH (file, files) {
-            if (!machine_sound_image(hosts->machine, *file))
-                continue;
-            Attempt other = python_attempt_for_file(hosts, python, *file);
-            if (breaks(trial, &other))
+            const PeImage *image = map_get(seen, *file) ? NULL : machine_sound_image(hosts->machine, *file);
+            if (image && breaks(inquiry, as_today(inquiry, *file, image)))
                 return *file;
         }
     }
     return NULL;
 }
 
-// Nothing tells how a DLL of the folder is loaded, so it gets the program's search and its own folder.
-static Attempt attempt_beside(Hosts *hosts, const Attempt *attempt, const char *path, const PeImage *image) {
-    if (!image->is_dll)
-        return hosts_program_start(hosts, path);
-    const char *program = image->arch == attempt->process.arch ? attempt->process.executable : NULL;
-    Attempt other = {hosts_new_process(hosts, program, image->arch), {path}, CALL_LOAD_LIBRARY};
-    other.process.dll_directory = path_parent(hosts->arena, path);
-    return other;
-}
-
-static const char *broken_in_folders(Trial *trial, const Attempt *attempt) {
+static const char *broken_in_folders(const Inquiry *inquiry) {
+    Trial *trial = inquiry->trial;
     Hosts *hosts = trial->base->hosts;
     StrList folders = {0};
     EACH (change, trial->changes)
@@ -84,20 +122,23 @@ static const char *broken_in_folders(Trial *trial, const Attempt *attempt) {
                                      BYSTANDER_PROGRAM_DEPTH, &budget);
         EACH (file, files) {
             const PeImage *image = machine_sound_image(hosts->machine, *file);
-            if (!image || trial_origin(trial, *file) != *file)
-                continue;
-            Attempt other = attempt_beside(hosts, attempt, *file, image);
-            if (breaks(trial, &other))
+            if (image && trial_origin(trial, *file) == *file &&
+                breaks(inquiry, as_today(inquiry, *file, image)))
                 return *file;
         }
     }
     return NULL;
 }
 
-const char *bystander_broken_by(Trial *trial, const Attempt *attempt) {
-    EACH (examined, trial->base->examined)
-        if (examined->attempt != attempt && examined->attempt->python == attempt->python &&
-            !load_error(examined->load) && breaks(trial, examined->attempt))
+const char *bystander_broken_by(Trial *trial, const Attempt *attempt, Map *known) {
+    Inquiry inquiry = {trial, attempt, known, trial_names(trial, attempt)};
+    Map seen = {0};
+    EACH (examined, trial->base->examined) {
+        if (examined->attempt == attempt || examined->attempt->python != attempt->python)
+            continue;
+        if (breaks(&inquiry, *examined))
             return examined->attempt->request.name;
-    return attempt->python ? broken_in_environment(trial, attempt) : broken_in_folders(trial, attempt);
+        map_add(trial->arena, &seen, examined->attempt->request.name);
+    }
+    return attempt->python ? broken_in_environment(&inquiry, &seen) : broken_in_folders(&inquiry);
 }

@@ -58,7 +58,7 @@ static const char *victim_of(Descent *descent, Trial *trial) {
     EACH (cured, descent->search->cured)
         if (trial_run(trial, *cured).faults.count)
             return (*cured)->request.name;
-    return bystander_broken_by(trial, descent->attempt);
+    return bystander_broken_by(trial, descent->attempt, &descent->search->bystanders);
 }
 
 static void accept(Descent *descent, Trial *trial) {

@@ -11,6 +11,7 @@ typedef struct Search {
     Changes changes; // For all the loads so far.
     LIST(const Attempt *) cured;
     size_t trials;
+    Map bystanders; // See bystander_broken_by.
 } Search;
 
 typedef struct Cure {

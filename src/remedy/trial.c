@@ -136,6 +136,24 @@ Changes trial_order(Hosts *hosts, Changes changes, const Attempt *attempt) {
     return copies;
 }
 
+Map trial_names(const Trial *trial, const Attempt *attempt) {
+    Hosts *hosts = trial->base->hosts;
+    Map names = {0};
+    EACH (change, trial->changes) {
+        if (change->kind == CHANGE_COPY)
+            map_add(trial->arena, &names, path_name(change->target));
+        if (change->kind != CHANGE_STARTUP || change->step.kind == STARTUP_PRELOAD)
+            continue;
+        FolderEntries files = machine_list(hosts->machine, change->step.path, "*.dll|*.pyd");
+        EACH (file, files)
+            map_add(trial->arena, &names, file->name);
+    }
+    Startup startup = attempt->python ? run_startup(hosts, trial->changes, attempt) : (Startup){0};
+    for (size_t i = startup.before.loaded.count; i < startup.after.loaded.count; i++)
+        map_add(trial->arena, &names, path_name(startup.after.loaded.items[i].path));
+    return names;
+}
+
 // When a preload fails, that load is the one to be cured next.
 static void start_python_again(const Trial *trial, Hosts *hosts, Attempt *attempt) {
     Startup startup = run_startup(hosts, trial->changes, attempt);
@@ -184,7 +202,11 @@ static const Attempt *changed_attempt(const Trial *trial, Diagnosis *diagnosis, 
 const Load *trial_load(Trial *trial, const Attempt *attempt) {
     Diagnosis *diagnosis = diagnosis_for(trial, attempt);
     attempt = changed_attempt(trial, diagnosis, attempt);
-    return loader_load(diagnosis->loader, &attempt->process, attempt->request);
+    if (diagnosis != trial->base)
+        return loader_load(diagnosis->loader, &attempt->process, attempt->request);
+    if (!trial->loader)
+        trial->loader = loader_create(overlay_create_in(trial->arena, diagnosis->machine));
+    return loader_load(trial->loader, &attempt->process, attempt->request);
 }
 
 Tried trial_run(Trial *trial, const Attempt *attempt) {

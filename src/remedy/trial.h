@@ -9,6 +9,7 @@ typedef struct Trial {
     Changes changes;
     Arena *arena;
     Diagnosis *with_copies; // Made when first needed.
+    Loader *loader;         // Likewise. Its loads, which may be thousands, go with the trial.
 } Trial;
 
 // Lasts until the trial ends.
@@ -27,6 +28,8 @@ Tried trial_run(Trial *trial, const Attempt *attempt);
 const Load *trial_load(Trial *trial, const Attempt *attempt);
 // Those of the changes that bear on this load's process, in the order in which they must be made.
 Changes trial_order(Hosts *hosts, Changes changes, const Attempt *attempt);
+// The names of the DLLs that the changes offer to this load's process. A load that uses none cannot differ.
+Map trial_names(const Trial *trial, const Attempt *attempt);
 // Where the file at `path` is today: for one that the trial places, its source.
 const char *trial_origin(const Trial *trial, const char *path);
 // The interpreter's process when it has started and imported no package.
