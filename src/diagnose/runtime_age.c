@@ -9,9 +9,16 @@ static bool wants(const Dependency *dependency, const char *name) {
     return false;
 }
 
+// As msvcp140.dll brings concrt140.dll, for a feature that hardly any program uses.
+static bool is_delay_loaded_by_it(const Dependency *dependency) {
+    const Dependency *reason = dependency->importer->reason;
+    return reason->kind == DEPENDENCY_DELAY_IMPORT && reason->importer == dependency->module;
+}
+
 RuntimeFloor runtime_floor(Machine *machine, const Dependency *dependency, const PeImage *runtime) {
     // The version numbers of Wine's own DLLs are made up.
-    if (!dependency->importer || !runtime->version.file || runtime->is_wine_builtin)
+    if (!dependency->importer || !runtime->version.file || runtime->is_wine_builtin ||
+        is_delay_loaded_by_it(dependency))
         return (RuntimeFloor){0};
     const Table *table = machine_table(machine, "runtime-floors.tsv");
     EACH (row, table->rows) {

@@ -99,6 +99,16 @@ static void an_old_cpp_runtime_leaves_doubt(void **state) {
     assert_findings("check " APP, "");
 }
 
+static void what_an_old_runtime_may_load_later_is_not_held_against_it(void **state) {
+    world_dll(*state, APP, "msvcp140.dll:_Mtx_lock");
+    world_image(*state, "C:\\app\\msvcp140.dll", "~concrt140.dll", "_Mtx_lock")->version.file =
+        "14.0.24247.2";
+    PeImage *companion = world_dll(*state, "C:\\app\\concrt140.dll", "msvcp140.dll:_Mtx_lock");
+    companion->linker_major = 14;
+    companion->linker_minor = 40;
+    assert_findings("check " APP, "");
+}
+
 static void hosts_decide_where_a_library_looks(void **state) {
     world_dll(*state, "C:\\jdk\\bin\\java.exe", "");
     world_dll(*state, "C:\\jdk\\bin\\server\\jvm.dll", "");
@@ -231,6 +241,7 @@ int main(void) {
         WORLD_TEST(missing_symbols_depend_on_whose_dll_it_is),
         WORLD_TEST(unusable_files_are_named),
         WORLD_TEST(an_old_cpp_runtime_leaves_doubt),
+        WORLD_TEST(what_an_old_runtime_may_load_later_is_not_held_against_it),
         WORLD_TEST(hosts_decide_where_a_library_looks),
         WORLD_TEST(a_folder_gives_one_finding_for_one_cause),
         WORLD_TEST(an_observation_overrules_the_model_except_for_wines_symbols),
