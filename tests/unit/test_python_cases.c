@@ -180,6 +180,10 @@ static void an_audit_only_warns_of_what_a_package_can_do_without(void **state) {
     assert_string_equal(
         world_outcome(world, "check C:\\Py"),
         "fails: error dll-missing b.dll; warning dll-missing a.dll; warning dll-missing c.dll");
+    world_dll(world, "C:\\Py\\Library\\bin\\backend.dll", "d.dll");
+    assert_non_null(strstr(world_outcome(world, "check C:\\Py"), "warning dll-missing d.dll"));
+    world_dll(world, "C:\\Py\\Library\\bin\\tool.exe", "backend.dll");
+    assert_non_null(strstr(world_outcome(world, "check C:\\Py"), "error dll-missing d.dll"));
 }
 
 static void every_rule_is_code_that_can_be_followed(void **state) {

@@ -185,12 +185,18 @@ static Follower *package_follower(Hosts *hosts, const Python *python, const char
     return follower_for(hosts, python, found && path_within(folder, found) ? "" : root, top_name);
 }
 
+static bool is_below(Hosts *hosts, const char *path, const char *prefix, const char *folder) {
+    return prefix && path_within(path, path_join(hosts->arena, prefix, folder));
+}
+
 bool python_can_do_without(Hosts *hosts, const Python *python, const char *path) {
     const char *package = NULL;
-    // The standard library's programs are templates, such as the wininst-7.1.exe of distutils.
+    // Library holds debug builds and back ends for whoever wants them. The standard library's programs are
+    // templates, such as the wininst-7.1.exe of distutils.
     if (!str_find_nocase(path, "site-packages"))
-        return str_ends_with_nocase(path, ".exe") && python->base_prefix &&
-               path_within(path, path_join(hosts->arena, python->base_prefix, "Lib"));
+        return str_ends_with_nocase(path, ".dll")
+                   ? is_below(hosts, path, python->prefix, "Library")
+                   : str_ends_with_nocase(path, ".exe") && is_below(hosts, path, python->base_prefix, "Lib");
     Follower *follower = package_follower(hosts, python, path, &package);
     if (follower)
         follower_import(follower, python_top_name(hosts->arena, package), false);
