@@ -24,11 +24,14 @@ def run(name: str, corpus: Path, *options: str, seconds: int = 0) -> Output:
         (seeds / str(number)).write_bytes(seed)
     for folder in (corpus, FOUND):
         folder.mkdir(parents=True, exist_ok=True)
-    limits = ["-timeout=60", "-rss_limit_mb=1024", "-max_len=65536", f"-max_total_time={seconds}"]
+    # libFuzzer's own limit is on the peak size, which a process inherits from the one that starts it.
+    memory = ["-rss_limit_mb=0", "-malloc_limit_mb=1024"]
+    asan = "quarantine_size_mb=32:hard_rss_limit_mb=1024"
+    limits = ["-timeout=60", *memory, "-max_len=65536", f"-max_total_time={seconds}"]
     folders = [corpus, seeds, *filter(Path.is_dir, [KEPT / name])]
     return execute(
         [built("fuzz", f"fuzz/{name}"), f"-artifact_prefix={FOUND}/{name}-", *limits, *options, *folders],
-        env={**os.environ, "UBSAN_OPTIONS": "print_stacktrace=1", "ASAN_OPTIONS": "quarantine_size_mb=32"},
+        env={**os.environ, "UBSAN_OPTIONS": "print_stacktrace=1", "ASAN_OPTIONS": asan},
         timeout=seconds + 600,
     )
 
