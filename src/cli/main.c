@@ -36,6 +36,13 @@ static void free_report(void *report) {
     dllwhy_report_free(report);
 }
 
+static bool ask_after_command(void *context, const char *question) {
+    platform_outlive_interrupts(false);
+    bool is_agreed = ask_yes_or_no(context, question);
+    platform_outlive_interrupts(true);
+    return is_agreed;
+}
+
 static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
     dllwhy_request *request = dllwhy_request_new(invocation->command);
     arena_own(arena, free_request, request);
@@ -44,14 +51,17 @@ static dllwhy_report *run(Arena *arena, const Invocation *invocation) {
     EACH (option, invocation->options)
         dllwhy_request_set(request, option->name, option->value);
     dllwhy_request_probe_with(request, platform_own_executable(arena));
+    bool runs_command = str_equal(invocation->command, "run");
+    // To the very end: the Ctrl+C that ends the command may reach this process only after that.
+    if (runs_command)
+        platform_outlive_interrupts(true);
     // A report that a program reads must have standard output to itself.
-    if (str_equal(invocation->command, "run") && !str_equal(invocation->format, "text") &&
-        !invocation->output_file)
+    if (runs_command && !str_equal(invocation->format, "text") && !invocation->output_file)
         dllwhy_request_set(request, "output-to-stderr", NULL);
     if (platform_is_terminal(STREAM_ERROR))
         dllwhy_request_on_progress(request, progress_bar_update, NEW(arena, ProgressBar));
     if (platform_is_terminal(STREAM_INPUT) && platform_is_terminal(STREAM_ERROR))
-        dllwhy_request_on_confirm(request, ask_yes_or_no, NULL);
+        dllwhy_request_on_confirm(request, runs_command ? ask_after_command : ask_yes_or_no, NULL);
     dllwhy_report *report = dllwhy_run(request);
     arena_own(arena, free_report, report);
     return report;

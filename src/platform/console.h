@@ -13,3 +13,5 @@ bool platform_enable_colour(Stream stream);
 bool platform_write(Stream stream, const char *text);
 // The next character typed in the terminal of standard input; -1 at the end of input.
 int platform_read_typed(void);
+// While this is on, Ctrl+C ends only the programs that this one has started.
+void platform_outlive_interrupts(bool is_on);

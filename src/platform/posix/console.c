@@ -39,3 +39,8 @@ int platform_read_typed(void) {
     unsigned char byte = 0;
     return read(STDIN_FILENO, &byte, 1) == 1 ? byte : -1;
 }
+
+// Commands are run only on Windows.
+void platform_outlive_interrupts(bool is_on) {
+    (void)is_on;
+}

@@ -58,3 +58,12 @@ int platform_read_typed(void) {
     DWORD count = 0;
     return ReadConsoleW(handle_of(STREAM_INPUT), &unit, 1, &count, NULL) && count ? unit : -1;
 }
+
+static BOOL WINAPI ignore_interrupt(DWORD signal) {
+    return signal == CTRL_C_EVENT || signal == CTRL_BREAK_EVENT;
+}
+
+// A handler, since children would inherit the flag that ignores Ctrl+C.
+void platform_outlive_interrupts(bool is_on) {
+    SetConsoleCtrlHandler(ignore_interrupt, is_on);
+}

@@ -235,14 +235,9 @@ DebugEvent debugger_next(Debugger *debugger, Arena *scratch, uint32_t wait_ms) {
     return event;
 }
 
-static BOOL WINAPI leave_to_command(DWORD signal) {
-    return signal == CTRL_C_EVENT || signal == CTRL_BREAK_EVENT;
-}
-
 // Where the arena goes before debugger_finish, the processes' own records have already gone with it.
 static void abandon(void *resource) {
     Debugger *debugger = resource;
-    SetConsoleCtrlHandler(leave_to_command, FALSE);
     if (debugger->is_finished)
         return;
     TerminateProcess(debugger->command, 1);
@@ -284,7 +279,6 @@ void debugger_finish(Debugger *debugger) {
     // For a child that is being created just now.
     DebugSetProcessKillOnExit(FALSE);
     debugger->is_finished = true;
-    SetConsoleCtrlHandler(leave_to_command, FALSE);
     relay_finish(debugger->relay);
 }
 
@@ -318,7 +312,6 @@ Debugger *debugger_start(Arena *arena, const DebugRequest *request, DebugRefusal
         debugger_follow(debugger, started.dwProcessId);
     // A process cannot outlive us with our breakpoints in it.
     DebugSetProcessKillOnExit(TRUE);
-    SetConsoleCtrlHandler(leave_to_command, TRUE);
     relay_begin(debugger->relay);
     return debugger;
 }
