@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "diagnose/python_obstacles.h"
+#include "diagnose/python_packages.h"
 
 static const char WINE_STUB_STATUS[] = "2147483904"; // 0x80000100
 
@@ -73,6 +74,22 @@ static const char *subject_of(const ObservedImport *observed) {
     return observed->importing ? observed->importing : "python";
 }
 
+// A package that looks for its own DLL before it loads it raises an exception that names the library.
+static bool blame_named_dll(Diagnosis *diagnosis, const Python *python, PackageFiles lost,
+                            const RaisedException *exception) {
+    Arena *arena = diagnosis->arena;
+    EACH (file, lost) {
+        if (!str_find_nocase(exception->message, path_stem(arena, file->path)))
+            continue;
+        Finding *finding =
+            diagnosis_add(diagnosis, "dll-missing", SEVERITY_ERROR, path_name(file->path), NULL);
+        finding_add_evidence(arena, finding, "observed", first_line(arena, exception));
+        blame_lost_file(arena, python, file, finding);
+        return true;
+    }
+    return false;
+}
+
 void explain_exception(Diagnosis *diagnosis, const Python *python, StrList names,
                        const ObservedImport *observed) {
     Arena *arena = diagnosis->arena;
@@ -82,16 +99,20 @@ void explain_exception(Diagnosis *diagnosis, const Python *python, StrList names
         return;
     }
     const RaisedException *last = &observed->exceptions.items[0];
-    bool has_load_faults = false;
+    const char *module = observed->importing ? observed->importing : names.items[0];
+    PackageFiles lost = lost_dlls_of_module(diagnosis->hosts, python, module);
+    if (blame_named_dll(diagnosis, python, lost, last))
+        return;
+    bool has_load_faults = lost.count;
     EACH (finding, diagnosis->findings)
         has_load_faults |= (*finding)->severity != SEVERITY_NOTE;
     // Native code may load DLLs of its own, where the probe cannot see it.
     bool may_be_load = has_load_faults || str_find_nocase(last->message, "dll") ||
                        str_find_nocase(last->message, "LoadLibrary");
-    Finding *finding = diagnosis_add(
-        diagnosis, "import-error", SEVERITY_ERROR, observed->importing ? observed->importing : names.items[0],
-        str_format(arena, may_be_load ? "it raised %s" : "no DLL is at fault; it raised %s",
-                   first_line(arena, last)));
+    Finding *finding =
+        diagnosis_add(diagnosis, "import-error", SEVERITY_ERROR, module,
+                      str_format(arena, may_be_load ? "it raised %s" : "no DLL is at fault; it raised %s",
+                                 first_line(arena, last)));
     if (*last->file)
         finding_add_evidence(arena, finding, "raised in",
                              str_format(arena, "%s, line %s", last->file, last->line));

@@ -40,13 +40,28 @@ static void diagnose_unreached(Diagnosis *diagnosis, Attempts attempts) {
 static void look_deeper(Diagnosis *diagnosis, const Python *python, StrList names) {
     advise_import_order(diagnosis, python, names);
     EACH (name, names) {
-        const char *top_name = python_top_name(diagnosis->arena, *name);
-        const char *place = python_locate(diagnosis->hosts, python, top_name);
-        const Package *package = place && str_find_nocase(place, "site-packages")
-                                     ? python_package_providing(diagnosis->hosts, python, top_name)
-                                     : NULL;
+        const Package *package = package_of_module(diagnosis->hosts, python, *name);
         if (package)
             check_package_files(diagnosis, python, package);
+    }
+}
+
+// No load that was foreseen needs such a DLL, so it is there for code that loads it by its path.
+static void doubt_lost_dlls(Diagnosis *diagnosis, const Python *python, StrList names) {
+    EACH (name, names) {
+        PackageFiles lost = lost_dlls_of_module(diagnosis->hosts, python, *name);
+        EACH (file, lost) {
+            const Finding *known = diagnosis_find(diagnosis, "dll-missing", path_name(file->path));
+            if (known && known->severity != SEVERITY_NOTE)
+                continue;
+            Finding *finding =
+                diagnosis_add(diagnosis, "dll-missing", SEVERITY_ERROR, path_name(file->path), NULL);
+            blame_lost_file(diagnosis->arena, python, file, finding);
+            finding->is_root_cause = true;
+            finding->group = file->package->name;
+            finding_weigh_stake(diagnosis->arena, finding, STAKE_UNCERTAIN,
+                                "only running the import can show whether it loads this file");
+        }
     }
 }
 
@@ -63,6 +78,8 @@ void diagnose_import(Diagnosis *diagnosis, const Python *python, StrList names) 
     if (diagnosis_verdict(diagnosis) != VERDICT_FAILS) {
         diagnose_unreached(diagnosis, prediction.unreached);
         diagnose_late_loads(diagnosis, prediction.late);
+        if (prediction.can_load_by_path)
+            doubt_lost_dlls(diagnosis, python, names);
     }
     look_deeper(diagnosis, python, names);
 }

@@ -159,6 +159,15 @@ static void explain_absent_folder(Arena *arena, Finding *finding, const Obstacle
                                      "package gets it from."});
 }
 
+static const char *describe_part_of_dlls(Diagnosis *diagnosis, const Python *python,
+                                         const Obstacle *obstacle) {
+    PackageFiles lost = obstacle->module ? lost_dlls_of_module(diagnosis->hosts, python, obstacle->module)
+                                         : (PackageFiles){0};
+    return lost.count
+               ? str_format(diagnosis->arena, ", perhaps because %s is gone", path_name(lost.items[0].path))
+               : ", and no DLL is at fault";
+}
+
 static void describe_obstacle(Diagnosis *diagnosis, const Python *python, const Obstacle *obstacle,
                               StrList search_path, Finding *finding) {
     Arena *arena = diagnosis->arena;
@@ -184,7 +193,8 @@ static void describe_obstacle(Diagnosis *diagnosis, const Python *python, const 
         break;
     case OBSTACLE_EXCEPTION:
         finding->subject = user;
-        finding->message = str_format(arena, "%s raises %s, and no DLL is at fault", user, obstacle->subject);
+        finding->message = str_format(arena, "%s raises %s%s", user, obstacle->subject,
+                                      describe_part_of_dlls(diagnosis, python, obstacle));
         break;
     case OBSTACLE_UNSEEN_CODE:
         finding->code = "cannot-tell";

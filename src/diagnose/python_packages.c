@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "hosts/python/prediction.h"
 
 enum { CHANGED_FILES_SHOWN = 5 };
 
@@ -148,6 +149,27 @@ static bool came_through_conda(Hosts *hosts, const Python *python, const Package
             str_equal((*other)->version, package->version))
             return true;
     return false;
+}
+
+const Package *package_of_module(Hosts *hosts, const Python *python, const char *module) {
+    const char *top_name = python_top_name(hosts->arena, module);
+    const char *place = python_locate(hosts, python, top_name);
+    return place && str_find_nocase(place, "site-packages")
+               ? python_package_providing(hosts, python, top_name)
+               : NULL;
+}
+
+PackageFiles lost_dlls_of_module(Hosts *hosts, const Python *python, const char *module) {
+    const Package *package = python->is_assumed ? NULL : package_of_module(hosts, python, module);
+    PackageFiles lost = {0};
+    if (!package || came_through_conda(hosts, python, package))
+        return lost;
+    PackageFiles files = package_binaries(hosts, package);
+    EACH (file, files)
+        if (str_ends_with_nocase(file->path, ".dll") &&
+            machine_file(hosts->machine, file->path).kind == FILE_ABSENT)
+            PUSH(hosts->arena, lost, *file);
+    return lost;
 }
 
 static const char *describe_overwriter(Diagnosis *diagnosis, const Python *python, const PackageFile *file) {

@@ -168,6 +168,18 @@ static bool names_existing_file(Reader *reader, const Attempt *attempt) {
            OUTCOME_ABSENT;
 }
 
+// A package that has tried several back ends may list their failures in its own message.
+static const Attempt *quoted_load(Reader *reader, const RaisedException *exception) {
+    EACH (attempt, reader->result.attempts) {
+        const char *name = path_name((*attempt)->request.name);
+        const char *quotation =
+            str_format(reader->arena, "DLL load failed while importing %.*s:", (int)strcspn(name, "."), name);
+        if ((*attempt)->observed == OBSERVED_FAILURE && strstr(exception->message, quotation))
+            return *attempt;
+    }
+    return NULL;
+}
+
 // The failure that ended the import, or NULL.
 static const Attempt *fatal_load(Reader *reader) {
     const ObservedImport *result = &reader->result;
@@ -175,6 +187,8 @@ static const Attempt *fatal_load(Reader *reader) {
     EACH (exception, result->exceptions)
         if (exception->load && (!linked || !names_existing_file(reader, linked)))
             linked = exception->load;
+    if (!linked && result->exceptions.count)
+        linked = quoted_load(reader, &result->exceptions.items[0]);
     if (linked || !result->exceptions.count)
         return linked;
     EACH (exception, result->exceptions)

@@ -57,6 +57,22 @@ def test_a_swallowed_or_reworded_failure_is_explained(observe, handling, verdict
     assert (result.verdict, result.causes(severity)) == (verdict, [("dll-missing", "gone.dll")]), result
 
 
+def test_a_failure_that_another_package_quotes_is_the_cause(observe):
+    source = "try: import backend\nexcept ImportError as error: why = str(error)\nimport _ctypes\nraise LookupError(why)"
+    backend = {"backend/__init__.py": "from . import _x", "backend/_x.pyd": Dll(imports=["gone.dll"])}
+    assert observe({"p.py": source, **backend}, "p").errors == [("dll-missing", "gone.dll")]
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"), [("no Engine here", ("dll-missing", "engine.dll")), ("no", ("import-error", "p"))]
+)
+def test_an_exception_that_names_a_lost_dll_is_about_it(observe, message, cause):
+    record = {"p-1.0.dist-info/RECORD": "p/__init__.py,,\np/engine.dll,,\n"}
+    result = observe({"p/__init__.py": f"raise LookupError('{message}')", **record}, "p")
+    assert result.errors == [cause]
+    assert "no DLL is at fault" not in result.stdout
+
+
 def test_an_unrelated_exception_is_just_that(observe):
     source = "try: from . import _x\nexcept ImportError: pass\n1 / 0"
     result = observe({"p/__init__.py": source, "p/_x.pyd": Dll(imports=["gone.dll"])}, "p")

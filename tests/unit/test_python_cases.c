@@ -170,6 +170,27 @@ static void lost_and_changed_files_are_noticed(void **state) {
     assert_report_says(world, "import pillow", "it is imported as PIL");
 }
 
+static void a_lost_dll_may_be_loaded_by_code_that_was_not_followed(void **state) {
+    World *world = *state;
+    world_python(world, "312");
+    world_module(world, "p/__init__.py", "");
+    world_module(world, "p/native.py", "import ctypes\nlibraries = find('engine', opener=ctypes.CDLL)");
+    world_module(world, "p/strict.py", "raise ImportError('no engine')");
+    world_package(world, "p-1.0", "p/__init__.py,,\np/engine.dll,,\n");
+    assert_string_equal(world_outcome(world, "import p"), "loads: warning package-damaged p");
+    assert_string_equal(world_outcome(world, "import p.native"), "unknown: warning dll-missing engine.dll");
+    assert_report_says(world, "import p.strict", "perhaps because engine.dll is gone");
+}
+
+static void the_dlls_of_a_package_without_extensions_are_tried(void **state) {
+    World *world = *state;
+    world_python(world, "312");
+    world_module(world, "p/__init__.py", "import ctypes\nlibraries = find('engine', opener=ctypes.CDLL)");
+    world_extension(world, "p/engine.dll", "gone.dll");
+    world_package(world, "p-1.0", "p/__init__.py,,\np/engine.dll,,\n");
+    assert_string_equal(world_outcome(world, "import p"), "unknown: warning dll-missing gone.dll");
+}
+
 static void an_audit_only_warns_of_what_a_package_can_do_without(void **state) {
     World *world = *state;
     world_python(world, "312");
@@ -180,10 +201,16 @@ static void an_audit_only_warns_of_what_a_package_can_do_without(void **state) {
     assert_string_equal(
         world_outcome(world, "check C:\\Py"),
         "fails: error dll-missing b.dll; warning dll-missing a.dll; warning dll-missing c.dll");
-    world_dll(world, "C:\\Py\\Library\\bin\\backend.dll", "d.dll");
-    assert_non_null(strstr(world_outcome(world, "check C:\\Py"), "warning dll-missing d.dll"));
-    world_dll(world, "C:\\Py\\Library\\bin\\tool.exe", "backend.dll");
-    assert_non_null(strstr(world_outcome(world, "check C:\\Py"), "error dll-missing d.dll"));
+}
+
+static void an_audit_only_warns_of_a_library_that_nothing_needs(void **state) {
+    World *world = *state;
+    world_python(world, "312");
+    world_dll(world, "C:\\Py\\Library\\bin\\tool.exe", "needed.dll");
+    world_dll(world, "C:\\Py\\Library\\bin\\needed.dll", "a.dll");
+    world_dll(world, "C:\\Py\\Library\\bin\\spare.dll", "b.dll");
+    assert_string_equal(world_outcome(world, "check C:\\Py"),
+                        "fails: error dll-missing a.dll; warning dll-missing b.dll");
 }
 
 static void every_rule_is_code_that_can_be_followed(void **state) {
@@ -214,6 +241,9 @@ int main(void) {
         WORLD_TEST(a_stale_variable_stops_even_a_cpu_build),
         WORLD_TEST(two_packages_bring_one_name),
         WORLD_TEST(lost_and_changed_files_are_noticed),
+        WORLD_TEST(a_lost_dll_may_be_loaded_by_code_that_was_not_followed),
+        WORLD_TEST(the_dlls_of_a_package_without_extensions_are_tried),
+        WORLD_TEST(an_audit_only_warns_of_a_library_that_nothing_needs),
         WORLD_TEST(an_audit_only_warns_of_what_a_package_can_do_without),
         WORLD_TEST(every_rule_is_code_that_can_be_followed),
     };

@@ -93,6 +93,20 @@ static void add_unseen_loads(Follower *follower, const char *top_name, const cha
     PUSH(follower->arena, prediction->obstacles, obstacle);
 }
 
+// Without extensions, its DLLs are there to be loaded by path, in whatever way the code goes about it.
+static bool has_only_unseen_dlls(Follower *follower, const char *top_name) {
+    const Imported *module = map_get(&follower->modules, top_name);
+    if (!module || module->is_standard || module->is_ruled ||
+        map_get(&follower->doubts.unseen_loads, top_name))
+        return false;
+    const Package *package = python_package_providing(follower->hosts, follower->python, top_name);
+    PackageFiles listed = package ? package_binaries(follower->hosts, package) : (PackageFiles){0};
+    EACH (file, listed)
+        if (str_ends_with_nocase(file->path, ".pyd") || map_get(&follower->last_loads, file->path))
+            return false;
+    return listed.count;
+}
+
 Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
     Arena *arena = hosts->arena;
     Follower *follower = follower_create(hosts, python, false);
@@ -112,14 +126,20 @@ Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
         return prediction;
     EACH (entry, follower->doubts.unseen_loads.entries)
         add_unseen_loads(follower, entry->key, entry->value, &prediction);
+    prediction.can_load_by_path =
+        map_get(&follower->modules, "ctypes") || map_get(&follower->modules, "_cffi_backend");
     prediction.late = follower->late;
     EACH (attempt, prediction.late)
         (*attempt)->process = follower->process;
     Map packages = {0};
     EACH (name, names) {
         const char *top_name = python_top_name(arena, *name);
-        if (map_add(arena, &packages, top_name))
-            add_unreached(follower, top_name, &prediction);
+        if (!map_add(arena, &packages, top_name))
+            continue;
+        add_unreached(follower, top_name, &prediction);
+        if (prediction.can_load_by_path && has_only_unseen_dlls(follower, top_name))
+            add_unseen_loads(follower, top_name, "only running the import can show whether it loads this DLL",
+                             &prediction);
     }
     return prediction;
 }

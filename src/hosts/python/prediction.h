@@ -32,7 +32,8 @@ typedef struct Prediction {
     Attempts unreached;
     // What the packages load when a feature is first used.
     Attempts late;
-    StrList search_path; // sys.path
+    StrList search_path;   // sys.path
+    bool can_load_by_path; // It imports ctypes or cffi.
 } Prediction;
 
 // Imports the dotted names in order, as `python -c "import a, b"` would in the working folder.
