@@ -191,6 +191,19 @@ static void the_dlls_of_a_package_without_extensions_are_tried(void **state) {
     assert_string_equal(world_outcome(world, "import p"), "unknown: warning dll-missing gone.dll");
 }
 
+static void a_later_import_does_not_spoil_an_earlier_unseen_load(void **state) {
+    World *world = *state;
+    world_python(world, "312");
+    world_module(world, "p/__init__.py", "import ctypes\nctypes.CDLL(find())");
+    world_extension(world, "p/engine.dll", "z.dll:new");
+    world_image(world, SITE "\\p\\z.dll", "", "f new");
+    world_module(world, "q/__init__.py", "from . import _x");
+    world_extension(world, "q/_x.pyd", "z.dll");
+    world_extension(world, "q/z.dll", "");
+    assert_string_equal(world_outcome(world, "import p q"), "loads");
+    assert_string_equal(world_outcome(world, "import q p"), "unknown: warning dll-already-loaded z.dll");
+}
+
 static void an_audit_only_warns_of_what_a_package_can_do_without(void **state) {
     World *world = *state;
     world_python(world, "312");
@@ -244,6 +257,7 @@ int main(void) {
         WORLD_TEST(a_lost_dll_may_be_loaded_by_code_that_was_not_followed),
         WORLD_TEST(the_dlls_of_a_package_without_extensions_are_tried),
         WORLD_TEST(an_audit_only_warns_of_a_library_that_nothing_needs),
+        WORLD_TEST(a_later_import_does_not_spoil_an_earlier_unseen_load),
         WORLD_TEST(an_audit_only_warns_of_what_a_package_can_do_without),
         WORLD_TEST(every_rule_is_code_that_can_be_followed),
     };

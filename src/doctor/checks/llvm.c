@@ -90,7 +90,7 @@ static Finding *add_narrow_toolchain(const Check *check, const char *path) {
 CheckLine check_libclang(const Check *check) {
     const char *path = find_libclang(check->survey);
     if (!path)
-        return check_line(CHECK_ABSENT, "not installed; bindgen needs it");
+        return check_line(CHECK_ABSENT, "not where bindgen looks for it; LIBCLANG_PATH can name its folder");
     const PeImage *image = machine_image(check->survey->machine, path).pe;
     Arch user = rust_host_arch(check->survey);
     if (image && image->arch == ARCH_X64 && user == ARCH_X86)

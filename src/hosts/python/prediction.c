@@ -96,8 +96,7 @@ static void add_unseen_loads(Follower *follower, const char *top_name, const cha
 // Without extensions, its DLLs are there to be loaded by path, in whatever way the code goes about it.
 static bool has_only_unseen_dlls(Follower *follower, const char *top_name) {
     const Imported *module = map_get(&follower->modules, top_name);
-    if (!module || module->is_standard || module->is_ruled ||
-        map_get(&follower->doubts.unseen_loads, top_name))
+    if (!module || module->is_standard || module->is_ruled)
         return false;
     const Package *package = python_package_providing(follower->hosts, follower->python, top_name);
     PackageFiles listed = package ? package_binaries(follower->hosts, package) : (PackageFiles){0};
@@ -107,14 +106,38 @@ static bool has_only_unseen_dlls(Follower *follower, const char *top_name) {
     return listed.count;
 }
 
+static bool can_load_by_path(const Follower *follower) {
+    return map_get(&follower->modules, "ctypes") || map_get(&follower->modules, "_cffi_backend");
+}
+
+// Guesses at what an import loads unseen, in the process as that import leaves it. `guessed` holds the
+// packages that have had their turn.
+static void guess_loads(Follower *follower, const char *name, Map *guessed, Prediction *guesses) {
+    Arena *arena = follower->arena;
+    EACH (entry, follower->doubts.unseen_loads.entries)
+        if (map_add(arena, guessed, entry->key))
+            add_unseen_loads(follower, entry->key, entry->value, guesses);
+    const char *top_name = python_top_name(arena, name);
+    if (can_load_by_path(follower) && has_only_unseen_dlls(follower, top_name) &&
+        map_add(arena, guessed, top_name))
+        add_unseen_loads(follower, top_name, "only running the import can show whether it loads this DLL",
+                         guesses);
+}
+
 Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
     Arena *arena = hosts->arena;
     Follower *follower = follower_create(hosts, python, false);
-    EACH (name, names)
+    Prediction guesses = {0};
+    Map guessed = {0};
+    EACH (name, names) {
         follower_import(follower, *name, true);
+        if (!follower->has_stopped)
+            guess_loads(follower, *name, &guessed, &guesses);
+    }
 
     Prediction prediction = {.obstacles = follower->obstacles,
-                             .search_path = follower_folders(follower, follower->search_path)};
+                             .search_path = follower_folders(follower, follower->search_path),
+                             .can_load_by_path = can_load_by_path(follower)};
     EACH (fault, follower->loads) {
         // A failure that was swallowed and tried again counts only the last time.
         const Attempt *attempt = (*fault)->attempt;
@@ -124,22 +147,18 @@ Prediction python_predict(Hosts *hosts, const Python *python, StrList names) {
     }
     if (follower->has_stopped)
         return prediction;
-    EACH (entry, follower->doubts.unseen_loads.entries)
-        add_unseen_loads(follower, entry->key, entry->value, &prediction);
-    prediction.can_load_by_path =
-        map_get(&follower->modules, "ctypes") || map_get(&follower->modules, "_cffi_backend");
+    EACH (attempt, guesses.attempts)
+        PUSH(arena, prediction.attempts, *attempt);
+    EACH (obstacle, guesses.obstacles)
+        PUSH(arena, prediction.obstacles, *obstacle);
     prediction.late = follower->late;
     EACH (attempt, prediction.late)
         (*attempt)->process = follower->process;
     Map packages = {0};
     EACH (name, names) {
         const char *top_name = python_top_name(arena, *name);
-        if (!map_add(arena, &packages, top_name))
-            continue;
-        add_unreached(follower, top_name, &prediction);
-        if (prediction.can_load_by_path && has_only_unseen_dlls(follower, top_name))
-            add_unseen_loads(follower, top_name, "only running the import can show whether it loads this DLL",
-                             &prediction);
+        if (map_add(arena, &packages, top_name))
+            add_unreached(follower, top_name, &prediction);
     }
     return prediction;
 }
