@@ -70,7 +70,8 @@ Finding *explain_other_python(Diagnosis *diagnosis, const Attempt *attempt, cons
     }
     // A file that is loaded by its path, as pywin32's DLLs are, may have any name.
     if (attempt->observed != OBSERVED_NOTHING || !python_build_of_extension(path_name(path)).major ||
-        finder_accepts_extension(arena, python, path_name(path)))
+        finder_accepts_extension(arena, python, path_name(path)) ||
+        finder_is_variant(arena, python, path_name(path)))
         return NULL;
     Finding *finding = finding_for_dependency(arena, attempt, load->root);
     blame_extension_name(diagnosis, python, path, finding);

@@ -12,6 +12,7 @@ typedef struct Audit {
     const Bundle *wheel;
     Map reached;          // The files that the loads so far have brought in.
     bool has_extensions;  // They are the way in, so a DLL that none of them needs is an extra.
+    bool has_own_load;    // So is a DLL that its code is seen to load.
     bool has_native_file; // For the tags' processor.
 } Audit;
 
@@ -60,7 +61,7 @@ static void examine_other(Audit *audit, const char *member) {
                                  : python_attempt_for_file(hosts, audit->installation->python, path);
     attempt.bundle = audit->installation->prefix;
     bool is_extra = is_program ? !str_matches(member, "*.data/scripts/*")
-                               : audit->has_extensions || is_offered_to_others(member);
+                               : audit->has_extensions || audit->has_own_load || is_offered_to_others(member);
     if (is_extra || !audit->wheel->tags.arch)
         attempt.stake = STAKE_ASIDE;
     examine(audit, &attempt);
@@ -74,9 +75,12 @@ static void examine_package(Audit *audit, const char *name) {
         return;
     Prediction prediction = python_predict(audit->diagnosis->hosts, audit->installation->python,
                                            STRINGS(audit->diagnosis->arena, name));
-    EACH (attempt, prediction.attempts)
-        if ((*attempt)->call == CALL_PYTHON_CTYPES && (*attempt)->stake == STAKE_FATAL)
-            examine(audit, *attempt);
+    EACH (attempt, prediction.attempts) {
+        if ((*attempt)->call != CALL_PYTHON_CTYPES || (*attempt)->stake != STAKE_FATAL)
+            continue;
+        examine(audit, *attempt);
+        audit->has_own_load |= path_within((*attempt)->request.name, audit->installation->prefix) != NULL;
+    }
 }
 
 static bool is_extension(const char *member) {
@@ -84,7 +88,7 @@ static bool is_extension(const char *member) {
 }
 
 static void audit_wheel(Diagnosis *diagnosis, const Installation *installation, const Bundle *wheel) {
-    Audit audit = {diagnosis, installation, wheel, {0}, false, false};
+    Audit audit = {diagnosis, installation, wheel, {0}};
     size_t first_examined = diagnosis->examined.count;
     size_t first_finding = diagnosis->findings.count;
     promises_check_tags(diagnosis, installation, wheel);

@@ -5,8 +5,7 @@
 #include "diagnose/copies.h"
 #include "knowledge/catalogue.h"
 #include "wheels/dependencies.h"
-
-#define SITE_FOLDER "Lib\\site-packages"
+#include "wheels/unregistered.h"
 
 static const char debug_advice[] = "Build in Release mode (/MD, not /MDd). The debug runtime comes only with "
                                    "Visual Studio and may not be shipped.";
@@ -117,61 +116,6 @@ static void review_missing(Diagnosis *diagnosis, Shipment shipment, Finding *fin
                                         entries.items[0].pip)});
 }
 
-// A relative path.
-static const char *way_between(Arena *arena, const char *from, const char *to) {
-    StrList steps = {0};
-    for (; !path_within(to, from) && !path_is_root(from); from = path_parent(arena, from))
-        PUSH(arena, steps, "..");
-    strings_extend(arena, &steps, str_split(arena, path_within(to, from), '\\'));
-    return str_join(arena, steps, "\\");
-}
-
-static bool is_loaded_from(const Diagnosis *diagnosis, const char *folder, const char *dll) {
-    EACH (examined, diagnosis->examined)
-        EACH (module, examined->load->modules)
-            if (path_within(examined->attempt->request.name, folder) &&
-                str_equal_nocase((*module)->path, dll))
-                return true;
-    return false;
-}
-
-// A helper package in a wheel is often meant to be imported only by the wheel's main one.
-static void review_helper_package(Diagnosis *diagnosis, Shipment shipment, Finding *finding,
-                                  const char *copy) {
-    Arena *arena = diagnosis->arena;
-    const char *name = str_replace(arena, shipment.wheel->distribution, "-", "_");
-    const char *folder = path_join(arena, path_join(arena, shipment.folder, SITE_FOLDER), name);
-    if (path_within(finding->attempt->request.name, folder) || !is_loaded_from(diagnosis, folder, copy))
-        return;
-    finding->severity = SEVERITY_WARNING;
-    finding->message = str_format(arena, "%s is found only after `import %s`", finding->subject, name);
-}
-
-static void review_unregistered(Diagnosis *diagnosis, Shipment shipment, Finding *finding, const char *copy) {
-    Arena *arena = diagnosis->arena;
-    const char *site = path_join(arena, shipment.folder, SITE_FOLDER);
-    const char *user = path_within(finding->attempt->request.name, site);
-    finding->code = "dll-not-on-search-path";
-    finding->group = path_parent(arena, copy);
-    finding->message =
-        str_format(arena, "%s is %s, but nothing registers its folder, so Python does not look there",
-                   finding->subject, shipment.installation->wheels.count > 1 ? "installed" : "bundled");
-    review_helper_package(diagnosis, shipment, finding, copy);
-    if (!user || !path_has_separator(user)) {
-        advise(arena, finding, "Put it beside the file that needs it.", NULL);
-        return;
-    }
-    const char *package = str_copy_n(arena, user, strcspn(user, "\\"));
-    const char *way = way_between(arena, path_join(arena, site, package), path_parent(arena, copy));
-    advise(arena, finding,
-           str_format(arena,
-                      "Put it beside the file that needs it, or run this at the top of %s\\__init__.py.",
-                      package),
-           str_format(arena,
-                      "os.add_dll_directory(os.path.abspath(os.path.join(os.path.dirname(__file__), %s)))",
-                      quote_python(arena, way)));
-}
-
 // A copy that is shipped, or NULL. Under --root the machine may have others, which users will not.
 static const char *shipped_copy(Shipment shipment, const Finding *finding) {
     EACH (copy, finding->copies)
@@ -205,7 +149,7 @@ static void review_finding(Diagnosis *diagnosis, Shipment shipment, Finding *fin
         if (!copy)
             review_missing(diagnosis, shipment, finding);
         else if (shipment.wheel)
-            review_unregistered(diagnosis, shipment, finding, copy);
+            unregistered_review(diagnosis, shipment, finding, copy);
         else
             advise(diagnosis->arena, finding, "Put it beside the program that needs it.", NULL);
     }

@@ -74,6 +74,38 @@ def test_a_helper_package_may_rely_on_the_main_one(tmp_path: Path) -> None:
     assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": ""})).status == 1
 
 
+def test_an_inner_extension_may_rely_on_the_order_of_imports(tmp_path: Path) -> None:
+    members: Members = {
+        EXTENSION: extension("own.dll"),
+        "pkg/own.dll": Dll(),
+        "pkg/a/_x.pyd": extension("own.dll"),
+    }
+    result = check(write_wheel(tmp_path, members))
+    assert (result.status, result.causes("warning")) == (0, [("dll-not-on-search-path", "own.dll")])
+    assert "pkg._core is imported first" in result.finding("dll-not-on-search-path")["message"]
+    assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": "import pkg.a._x"})).status == 1
+
+
+def test_a_redistributable_in_an_unregistered_folder_is_a_warning(tmp_path: Path) -> None:
+    result = check(
+        write_wheel(tmp_path, {EXTENSION: extension("msvcp140.dll"), "pkg/crt/msvcp140.dll": Dll()})
+    )
+    assert (result.status, result.causes("warning")[0]) == (0, ("dll-not-on-search-path", "msvcp140.dll"))
+
+
+def test_builds_among_which_a_package_chooses_are_not_misnamed(tmp_path: Path) -> None:
+    builds = {f"pkg/MPI.{kind}.cp312-win_amd64.pyd": extension(f"{kind}.dll") for kind in ("one", "two")}
+    result = check(write_wheel(tmp_path, builds))
+    assert (result.status, {code for code, _ in result.causes()}) == (0, {"dll-missing"})
+
+
+def test_beside_the_dll_that_a_package_loads_the_others_are_extras(tmp_path: Path) -> None:
+    source = "import ctypes, os\nctypes.CDLL(os.path.join(os.path.dirname(__file__), 'core.dll'))\n"
+    members: Members = {"pkg/core.dll": Dll(), "pkg/codec.dll": Dll(imports=["gone.dll"])}
+    assert check(write_wheel(tmp_path, {**members, "pkg/__init__.py": source})).status == 0
+    assert check(write_wheel(tmp_path, members)).status == 1
+
+
 def test_another_part_of_the_same_project_may_supply_a_dll(tmp_path: Path) -> None:
     members: Members = {EXTENSION: extension("engine.dll")}
     result = check(write_wheel(tmp_path, members, requires=["pkg-core==1.0"]))

@@ -214,6 +214,8 @@ Attempt python_attempt_for_file(Hosts *hosts, const Python *python, const char *
                                : attempt_now(started_follower(hosts, python), path);
     if (is_spare_build(hosts, python, path))
         attempt.stake = STAKE_PROBE;
+    else if (finder_is_variant(hosts->arena, python, path_name(path)))
+        attempt.stake = STAKE_ASIDE;
     return attempt;
 }
 

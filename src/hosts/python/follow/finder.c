@@ -14,11 +14,17 @@ bool finder_accepts_extension(Arena *arena, const Python *python, const char *fi
            str_equal_nocase(suffix, str_format(arena, ".%s.pyd", python_extension_tag(arena, python)));
 }
 
+bool finder_is_variant(Arena *arena, const Python *python, const char *file_name) {
+    return str_matches(file_name, str_format(arena, "*.*.%s.pyd", python_extension_tag(arena, python)));
+}
+
 static void index_entry(Arena *arena, const Python *python, Map *index, FolderEntry item) {
     size_t length = strcspn(item.name, ".");
     const char *suffix = item.name + length;
     bool is_binary = str_ends_with_nocase(suffix, ".pyd") || str_ends_with_nocase(suffix, ".so");
     bool is_debug = is_binary && python->is_debug && length > 2 && str_after(suffix - 2, "_d");
+    if (is_binary && finder_is_variant(arena, python, item.name))
+        return;
     const char *name = str_copy_n(arena, item.name, length - (is_debug ? 2 : 0));
     Entry *entry = map_get(index, name);
     if (!entry) {

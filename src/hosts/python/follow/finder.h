@@ -13,6 +13,9 @@ typedef struct ModuleLocation {
 ModuleLocation finder_locate(Hosts *hosts, const Python *python, StrList folders, const char *name);
 // Whether an extension's file name has a suffix that the interpreter looks for.
 bool finder_accepts_extension(Arena *arena, const Python *python, const char *file_name);
+// One of several builds for this Python, such as MPI.msmpi.cp312-win_amd64.pyd, among which the package
+// chooses.
+bool finder_is_variant(Arena *arena, const Python *python, const char *file_name);
 
 typedef enum StandardKind { STANDARD_NOT, STANDARD_BUILT_IN, STANDARD_LIBRARY } StandardKind;
 
