@@ -159,13 +159,17 @@ static void explain_absent_folder(Arena *arena, Finding *finding, const Obstacle
                                      "package gets it from."});
 }
 
-static const char *describe_part_of_dlls(Diagnosis *diagnosis, const Python *python,
-                                         const Obstacle *obstacle) {
+static const char *describe_raise(Diagnosis *diagnosis, const Python *python, const Obstacle *obstacle,
+                                  const char *user) {
+    Arena *arena = diagnosis->arena;
     PackageFiles lost = obstacle->module ? lost_dlls_of_module(diagnosis->hosts, python, obstacle->module)
                                          : (PackageFiles){0};
-    return lost.count
-               ? str_format(diagnosis->arena, ", perhaps because %s is gone", path_name(lost.items[0].path))
-               : ", and no DLL is at fault";
+    bool is_sure = obstacle->stake == STAKE_FATAL;
+    const char *deed =
+        str_format(arena, "%s %s %s", user, is_sure ? "raises" : "may raise", obstacle->subject);
+    if (lost.count)
+        return str_format(arena, "%s, perhaps because %s is gone", deed, path_name(lost.items[0].path));
+    return is_sure ? str_format(arena, "%s, and no DLL is at fault", deed) : deed;
 }
 
 static void describe_obstacle(Diagnosis *diagnosis, const Python *python, const Obstacle *obstacle,
@@ -193,8 +197,7 @@ static void describe_obstacle(Diagnosis *diagnosis, const Python *python, const 
         break;
     case OBSTACLE_EXCEPTION:
         finding->subject = user;
-        finding->message = str_format(arena, "%s raises %s%s", user, obstacle->subject,
-                                      describe_part_of_dlls(diagnosis, python, obstacle));
+        finding->message = describe_raise(diagnosis, python, obstacle, user);
         break;
     case OBSTACLE_UNSEEN_CODE:
         finding->code = "cannot-tell";

@@ -175,11 +175,15 @@ static void a_lost_dll_may_be_loaded_by_code_that_was_not_followed(void **state)
     world_python(world, "312");
     world_module(world, "p/__init__.py", "");
     world_module(world, "p/native.py", "import ctypes\nlibraries = find('engine', opener=ctypes.CDLL)");
+    world_module(world, "p/wary.py",
+                 "import os\nif not os.path.exists('C:/no/engine.dll'):\n raise OSError()");
     world_module(world, "p/strict.py", "raise ImportError('no engine')");
     world_package(world, "p-1.0", "p/__init__.py,,\np/engine.dll,,\n");
     assert_string_equal(world_outcome(world, "import p"), "loads: warning package-damaged p");
     assert_string_equal(world_outcome(world, "import p.native"), "unknown: warning dll-missing engine.dll");
-    assert_report_says(world, "import p.strict", "perhaps because engine.dll is gone");
+    assert_report_says(world, "import p.strict",
+                       "p.strict raises ImportError, perhaps because engine.dll is gone");
+    assert_report_says(world, "import p.wary", "p.wary may raise OSError");
 }
 
 static void the_dlls_of_a_package_without_extensions_are_tried(void **state) {
