@@ -58,7 +58,8 @@ def test_a_swallowed_or_reworded_failure_is_explained(observe, handling, verdict
 
 
 def test_a_failure_that_another_package_quotes_is_the_cause(observe):
-    source = "try: import backend\nexcept ImportError as error: why = str(error)\nimport _ctypes\nraise LookupError(why)"
+    source = "try: import backend\nexcept ImportError as error: why = str(error)\n"
+    source += "import _ctypes\nraise LookupError(why)"
     backend = {"backend/__init__.py": "from . import _x", "backend/_x.pyd": Dll(imports=["gone.dll"])}
     assert observe({"p.py": source, **backend}, "p").errors == [("dll-missing", "gone.dll")]
 
