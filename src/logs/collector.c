@@ -192,6 +192,8 @@ static void add_reason(Collector *collector, const Pattern *pattern, const Match
 
 static void add_mention(Collector *collector, const Match *match, Position position) {
     const char *name = match->captures.fields[FIELD_FILE];
+    if (strrchr(name, '.') == name) // As in "dependent .DLL files".
+        return;
     Mention *mention = str_ends_with_nocase(name, ".exe") ? &collector->program : &collector->library;
     copy_name(mention->name, name);
     mention->position = position;

@@ -276,6 +276,38 @@ MESSAGES = {
     "dialog-any-status": Message(
         "The application was unable to start correctly (0xc0000022). Click OK", "load-failed", "DLL"
     ),
+    "cffi-bare-name": Message(
+        "OSError: cannot load library 'gobject-2.0-0': error 0x7e.", "dll-missing", "gobject-2.0-0"
+    ),
+    "torch-without-cuda": Message(
+        "AssertionError: Torch not compiled with CUDA enabled", "gpu-backend-missing", "torch"
+    ),
+    "openmp-twice": Message(
+        "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized.",
+        "dll-name-conflict",
+        "libiomp5md.dll",
+    ),
+    "unreal": Message(
+        "LogWindows: Failed to load 'C:/game/Mod.dll' (GetLastError=126)", "dll-missing", "Mod.dll"
+    ),
+    "julia": Message(
+        f'InitError: could not load library "C:\\j\\libgeo.dll"\n{NOT_FOUND}', "dll-missing", "libgeo.dll"
+    ),
+    "r": Message(
+        f"unable to load shared object 'C:/R/x64/geo.dll':\n  LoadLibrary failure:  {NOT_FOUND}",
+        "dll-missing",
+        "geo.dll",
+    ),
+    "matlab": Message(f"Invalid MEX-file 'C:\\work\\fit.mexw64': {NOT_FOUND}", "dll-missing", "fit.mexw64"),
+    "lua": Message(
+        f"error loading module 'lfs' from file '.\\lfs.dll':\n\t{NOT_FOUND}", "dll-missing", "lfs.dll"
+    ),
+    "regsvr32": Message(
+        'The module "grid.ocx" failed to load. Make sure the binary is stored at the specified path or debug '
+        f"it to check for problems with the binary or dependent .DLL files. {NOT_FOUND}",
+        "dll-missing",
+        "grid.ocx",
+    ),
     "dotnet": Message(
         "System.DllNotFoundException: Unable to load DLL 'e_sqlite3' or one of its dependencies: "
         f"{NOT_FOUND} (0x8007007E)",

@@ -161,6 +161,7 @@ static void a_status_counts_only_where_it_is_announced(void **state) {
         {"Process finished with exit code -1073741515 (0xC0000135)", "bare 126"},
         {"[Done] exited with code=3221225785 in 0.3 seconds", "bare 127"},
         {"The application was unable to start correctly (0xc000007b).", "load 193"},
+        {"A .DLL file failed, exit code 0xc0000142", "bare 1114"},
         {"Exit code 0xc0000142", "bare 1114"},
         {"test crashed again with 0xC0000005", "bare c0000005"},
         {"\xE9\x80\x80\xE5\x87\xBA\xE4\xBB\xA3\xE7\xA0\x81-1073741515", "bare 126"},
