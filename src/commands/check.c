@@ -97,8 +97,9 @@ bool examine_folder(Job *job, const char *folder) {
             continue;
         }
         // Packages ship many helpers and plug-ins for software that need not be there.
-        if (environment && attempt.stake < STAKE_ASIDE &&
-            python_can_do_without(job->diagnosis->hosts, environment, files.items[i]))
+        if (attempt.stake < STAKE_ASIDE &&
+            (spares_is_optional(job->machine, files.items[i]) ||
+             (environment && python_can_do_without(job->diagnosis->hosts, environment, files.items[i]))))
             attempt.stake = STAKE_ASIDE;
         const Load *load = examine(job, attempt);
         EACH (module, load->modules)

@@ -1,6 +1,6 @@
 #include "hosts/spares.h"
 
-#include "base/str.h"
+#include "base/path.h"
 
 static const char SYSTEM_WORDS[] = " linux linuxmusl glibc musl darwin osx macos mac android freebsd unix ";
 static const char PROCESSOR_WORDS[] =
@@ -75,4 +75,13 @@ Spares *spares_among(Hosts *hosts, const char *folder, StrList files) {
     Spares *spares = NEW(hosts->arena, Spares);
     *spares = (Spares){.hosts = hosts, .folder = folder, .files = files};
     return spares;
+}
+
+bool spares_is_optional(Machine *machine, const char *path) {
+    const Table *table = machine_table(machine, "optional-plugins.tsv");
+    EACH (row, table->rows)
+        if (str_matches(path_name(path), table_field(table, *row, "file")) &&
+            str_matches(path_name(path_parent(machine->arena, path)), table_field(table, *row, "folder")))
+            return true;
+    return false;
 }

@@ -62,6 +62,14 @@ static void a_chain_of_dlls_is_walked_once(void **state) {
     assert_int_equal(world_run(*state, "check C:\\lib")->examined.count, 1);
 }
 
+static void a_driver_for_a_database_that_is_not_used_is_a_warning(void **state) {
+    world_dll(*state, "C:\\app\\app.exe", "");
+    world_dll(*state, "C:\\app\\sqldrivers\\qsqlpsql.dll", "libpq.dll");
+    assert_string_equal(world_findings(*state, world_run(*state, "check C:\\app")),
+                        "warning dll-missing libpq.dll");
+    assert_int_equal(world_run(*state, "check C:\\app\\sqldrivers\\qsqlpsql.dll")->status, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_processor_gets_its_own_redistributable),
@@ -71,6 +79,7 @@ int main(void) {
         WORLD_TEST(builds_for_other_platforms_beside_ours_are_left_out),
         WORLD_TEST(wildcards_are_expanded),
         WORLD_TEST(a_chain_of_dlls_is_walked_once),
+        WORLD_TEST(a_driver_for_a_database_that_is_not_used_is_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
