@@ -123,6 +123,28 @@ static void hold_modules_of_python(Hosts *hosts, const char *path, Process *proc
             PUSH(hosts->arena, process->loaded, *module);
 }
 
+// The folder of an application that carries its own Python, as PyInstaller and its kin make them; or NULL.
+static const char *frozen_folder(Hosts *hosts, const char *extension) {
+    enum { MAX_LEVELS_UP = 6 };
+    const char *folder = extension;
+    for (int level = 0; level < MAX_LEVELS_UP && !path_is_root(folder = path_parent(hosts->arena, folder));
+         level++)
+        if (machine_list(hosts->machine, folder, "python3?*.dll").count &&
+            machine_list(hosts->machine, folder, "*.exe|base_library.zip").count)
+            return folder;
+    return NULL;
+}
+
+// Its Python code is packed away, so nothing shows which of its folders it registers.
+static void adapt_to_frozen(Hosts *hosts, const char *path, Attempt *attempt) {
+    const char *folder = frozen_folder(hosts, path);
+    if (!folder)
+        return;
+    attempt->bundle = folder;
+    attempt->process.dll_directory = folder;
+    attempt->assumption = "that the application around it loads it with its own Python";
+}
+
 const char *hosts_attempt_for_file(Hosts *hosts, const char *path, const char *bundle, Attempt *attempt) {
     const PeImage *image = machine_image(hosts->machine, path).pe;
     const char *error = NULL;
@@ -143,6 +165,8 @@ const char *hosts_attempt_for_file(Hosts *hosts, const char *path, const char *b
         *attempt = library_attempt(hosts, path, arch_for(hosts, image));
     if (is_unhosted && !attempt->python && !attempt->process.loaded.count)
         hold_modules_of_python(hosts, path, &attempt->process);
+    if (is_extension && is_unhosted && !python)
+        adapt_to_frozen(hosts, path, attempt);
     apply_chosen_flags(hosts, attempt);
     if (!is_extension && !hosts->choice.program && !find_host_row(hosts, NULL, path).count)
         attempt->bundle = bundle;

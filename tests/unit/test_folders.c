@@ -70,6 +70,16 @@ static void a_driver_for_a_database_that_is_not_used_is_a_warning(void **state) 
     assert_int_equal(world_run(*state, "check C:\\app\\sqldrivers\\qsqlpsql.dll")->status, 1);
 }
 
+static void a_frozen_application_registers_its_own_folders(void **state) {
+    world_dll(*state, "C:\\app\\app.exe", "");
+    world_dll(*state, "C:\\app\\_internal\\python312.dll", "");
+    world_text(*state, "C:\\app\\_internal\\base_library.zip", "");
+    world_dll(*state, "C:\\app\\_internal\\z.dll", "");
+    world_dll(*state, "C:\\app\\_internal\\p.libs\\blas.dll", "");
+    world_dll(*state, "C:\\app\\_internal\\p\\_x.pyd", "python312.dll z.dll blas.dll gone.dll");
+    assert_findings("check C:\\app", "error dll-missing gone.dll; note dll-not-on-search-path blas.dll");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_processor_gets_its_own_redistributable),
@@ -80,6 +90,7 @@ int main(void) {
         WORLD_TEST(wildcards_are_expanded),
         WORLD_TEST(a_chain_of_dlls_is_walked_once),
         WORLD_TEST(a_driver_for_a_database_that_is_not_used_is_a_warning),
+        WORLD_TEST(a_frozen_application_registers_its_own_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
