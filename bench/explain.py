@@ -1,6 +1,6 @@
 """`explain` on large logs: time against size, and peak memory."""
 
-from harness import measure, peak_megabytes, show, show_against
+from harness import measure_in_turns, peak_megabytes, show, show_against
 from support import logs
 from support.cache import temporary_folder
 from support.runner import built
@@ -16,17 +16,16 @@ KINDS = {
 
 
 def main() -> None:
-    file = temporary_folder() / "large.log"
-    command = [built("linux"), "explain", file]
+    files = {size: temporary_folder() / "large.log" for size in (10 * MEGABYTE, 100 * MEGABYTE)}
+    commands = [[built("linux"), "explain", file] for file in files.values()]
     for name, text in KINDS.items():
         last = logs.DPCTL.encode("utf-16-le" if "UTF-16" in name else "utf-8")
-        seconds = []
-        for size in (10 * MEGABYTE, 100 * MEGABYTE):
+        for size, file in files.items():
             file.write_bytes(text * (size // len(text)) + last)
-            seconds.append(measure(command, status=1, runs=2).cpu_seconds)
-        show(f"100 MB, {name}", f"{seconds[1]:.2f} s of CPU")
-        show_against("  against 10 MB", seconds[1] / seconds[0], "times", at_most=12)
-        show_against("  peak memory", peak_megabytes(command, status=1), "MB", at_most=50)
+        small, large = measure_in_turns(*commands, turns=7, runs=1, status=1)
+        show(f"100 MB, {name}", f"{large.cpu_seconds:.2f} s of CPU")
+        show_against("  against 10 MB", large.cpu_seconds / small.cpu_seconds, "times", at_most=12)
+        show_against("  peak memory", peak_megabytes(commands[1], status=1), "MB", at_most=50)
 
 
 if __name__ == "__main__":

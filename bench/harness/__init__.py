@@ -27,13 +27,14 @@ def measure(
     *,
     status: int = 0,
     runs: int = 20,
+    warm_ups: int = 2,
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
 ) -> Timing:
-    """Times a command with hyperfine, after two warm-up runs. Every run must end with `status`."""
+    """Times a command with hyperfine. Every run must end with `status`."""
     os.sync()  # Else the writing of fresh fixtures slows whichever command comes first.
     export = temporary_folder() / "timing.json"
-    options = ["--shell=none", "--output=pipe", "--ignore-failure", "--warmup=2", f"--runs={runs}"]
+    options = ["--shell=none", "--output=pipe", "--ignore-failure", f"--warmup={warm_ups}", f"--runs={runs}"]
     command = shlex.join(map(str, argv))
     # hyperfine drops the command's standard error, and Windows' CPython does not start without one.
     if env and "WINEPREFIX" in env:
@@ -49,9 +50,14 @@ def measure(
     return Timing(result["median"], result["user"] + result["system"])
 
 
-def measure_in_turns(*commands: Sequence[object], turns: int = 15) -> list[Timing]:
-    """For short commands that are compared: a shared machine's slow spells then fall on all of them."""
-    rounds = [[measure(command, runs=10) for command in commands] for _ in range(turns)]
+def measure_in_turns(
+    *commands: Sequence[object], turns: int = 15, runs: int = 10, status: int = 0
+) -> list[Timing]:
+    """For commands that are compared: a shared machine's slow spells then fall on all of them."""
+    rounds = [
+        [measure(command, runs=runs, warm_ups=0 if turn else 1, status=status) for command in commands]
+        for turn in range(turns)
+    ]
     return [
         Timing(statistics.median(t.seconds for t in own), statistics.median(t.cpu_seconds for t in own))
         for own in zip(*rounds, strict=True)
