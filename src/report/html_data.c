@@ -58,9 +58,10 @@ static void add_symbols(JsonNode object, const char *key, Symbols symbols, size_
 
 static void add_exports(JsonNode object, const PeImage *image, size_t *bytes_left) {
     Arena *arena = object.arena;
+    const PeExports *exports = pe_exports(image);
     Text lines = {.arena = arena};
-    for (size_t i = 0; i < pe_exports(image)->entries.count && i < SYMBOLS_IN_A_LIST; i++) {
-        const PeExport *export = &pe_exports(image)->entries.items[i];
+    for (size_t i = 0; i < exports->entries.count && i < SYMBOLS_IN_A_LIST; i++) {
+        const PeExport *export = &exports->entries.items[i];
         const char *name = pe_symbol_text(arena, (PeSymbol){export->name, (uint16_t) export->ordinal});
         if (!add_symbol(&lines,
                         export->forwarder ? str_format(arena, "%s -> %s", name, export->forwarder) : name,
@@ -68,7 +69,7 @@ static void add_exports(JsonNode object, const PeImage *image, size_t *bytes_lef
             break;
     }
     node_add_string(object, "exports", text_string(&lines));
-    node_add_number(object, "exported", (int64_t)pe_exports(image)->entries.count);
+    node_add_number(object, "exported", (int64_t)exports->entries.count);
 }
 
 static void add_image(JsonNode object, JsonNode facts, const PeImage *image, size_t *bytes_left) {

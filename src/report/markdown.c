@@ -79,14 +79,13 @@ static void add_prose(Markdown *markdown, const char *raw) {
 static const char *with_plain_letters(Arena *arena, const char *code) {
     Text plain = {.arena = arena};
     for (bool is_escaped = false; *code;) {
-        uint64_t letter = 0;
-        int digits = code[0] != '\\' ? 0 : code[1] == 'u' ? 4 : code[1] == 'U' ? 8 : 0;
-        bool is_letter = is_escaped && digits && strspn(code + 2, "0123456789abcdef") >= (size_t)digits &&
-                         str_to_number(str_format(arena, "0x%.*s", digits, code + 2), &letter) &&
-                         letter > 0x7F && letter <= 0x10FFFF;
-        size_t size = is_letter ? 2 + (size_t)digits : str_after(code, "\\\\") ? 2 : 1;
+        size_t digits = code[0] != '\\' ? 0 : code[1] == 'u' ? 4 : code[1] == 'U' ? 8 : 0;
+        const char *hex = is_escaped && digits ? code + 2 : "";
+        uint32_t letter = strspn(hex, "0123456789abcdef") >= digits ? unicode_take_hex(&hex, digits) : 0;
+        bool is_letter = letter > 0x7F;
+        size_t size = is_letter ? 2 + digits : str_after(code, "\\\\") ? 2 : 1;
         if (is_letter)
-            text_add_codepoint(&plain, (uint32_t)letter);
+            text_add_codepoint(&plain, letter);
         else
             text_add_n(&plain, code, size);
         is_escaped = size == 2 || (is_escaped && *code != '\n');

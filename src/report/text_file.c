@@ -62,18 +62,18 @@ static void write_imports(Page *page, const PeImage *image) {
 
 static void write_exports(Page *page, const PeImage *image) {
     Arena *arena = page->arena;
+    const PeExports *exports = pe_exports(image);
     page_paragraph(page);
-    page_line(page, STYLE_STRONG, "Exports %s", str_count(arena, pe_exports(image)->entries.count, "symbol"));
-    size_t shown = page->options.is_verbose ? pe_exports(image)->entries.count : EXPORTS_SHOWN;
-    for (size_t i = 0; i < pe_exports(image)->entries.count && i < shown; i++) {
-        const PeExport *entry = &pe_exports(image)->entries.items[i];
+    page_line(page, STYLE_STRONG, "Exports %s", str_count(arena, exports->entries.count, "symbol"));
+    size_t shown = page->options.is_verbose ? exports->entries.count : EXPORTS_SHOWN;
+    for (size_t i = 0; i < exports->entries.count && i < shown; i++) {
+        const PeExport *entry = &exports->entries.items[i];
         page_write(page, STYLE_FAINT, "  %5u  ", entry->ordinal);
         page_line(page, STYLE_PLAIN, "%s%s%s", entry->name ? readable(arena, entry->name) : "(no name)",
                   entry->forwarder ? " -> " : "", entry->forwarder ? entry->forwarder : "");
     }
-    if (pe_exports(image)->entries.count > shown)
-        page_line(page, STYLE_FAINT, "  and %zu more (-v shows all)",
-                  pe_exports(image)->entries.count - shown);
+    if (exports->entries.count > shown)
+        page_line(page, STYLE_FAINT, "  and %zu more (-v shows all)", exports->entries.count - shown);
 }
 
 void write_file_description(Page *page, const FileDescription *file) {

@@ -15,8 +15,7 @@ typedef struct Reader {
 } Reader;
 
 static uint32_t number_at(StrList row, size_t index) {
-    uint64_t number = 0;
-    return str_to_number(strings_at(row, index), &number) ? (uint32_t)number : 0;
+    return (uint32_t)strings_number_at(row, index);
 }
 
 static const char *full_path(Reader *reader, const char *path) {
