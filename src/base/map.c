@@ -61,6 +61,15 @@ void map_put(Arena *arena, Map *map, const char *key, const void *value) {
     map->entries.items[*slot - 1].value = (void *)value;
 }
 
+void *map_obtain(Arena *arena, Map *map, const char *key, size_t size) {
+    void *value = map_get(map, key);
+    if (!value) {
+        value = arena_alloc(arena, 1, size);
+        map_put(arena, map, key, value);
+    }
+    return value;
+}
+
 bool map_add(Arena *arena, Map *map, const char *key) {
     size_t before = map->entries.count;
     map_put(arena, map, key, key);

@@ -22,5 +22,8 @@ typedef struct Map {
 // NULL when the key is absent.
 void *map_get(const Map *map, const char *key);
 void map_put(Arena *arena, Map *map, const char *key, const void *value);
+// The key's value; a zeroed one is put there first when the key is absent.
+void *map_obtain(Arena *arena, Map *map, const char *key, size_t size);
+#define MAP_OBTAIN(arena, map, key, Type) ((Type *)map_obtain((arena), (map), (key), sizeof(Type)))
 // For a map used as a set: true when the key is new.
 bool map_add(Arena *arena, Map *map, const char *key);

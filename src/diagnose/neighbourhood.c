@@ -53,19 +53,15 @@ static StrList walk_siblings(Hunt *hunt, const char *folder) {
 
 static void extend_region(Arena *arena, Region *region, StrList paths) {
     EACH (path, paths) {
-        StrList *namesakes = map_get(&region->paths_by_name, path_name(*path));
-        namesakes = namesakes ? namesakes : NEW(arena, StrList);
+        StrList *namesakes = MAP_OBTAIN(arena, &region->paths_by_name, path_name(*path), StrList);
         PUSH(arena, *namesakes, *path);
-        map_put(arena, &region->paths_by_name, path_name(*path), namesakes);
         PUSH(arena, region->paths, *path);
     }
 }
 
 void copies_include(Diagnosis *diagnosis, StrList paths) {
-    Region *region = map_get(&diagnosis->neighbourhoods, INCLUDED);
-    region = region ? region : NEW(diagnosis->arena, Region);
+    Region *region = MAP_OBTAIN(diagnosis->arena, &diagnosis->neighbourhoods, INCLUDED, Region);
     extend_region(diagnosis->arena, region, paths);
-    map_put(diagnosis->arena, &diagnosis->neighbourhoods, INCLUDED, region);
 }
 
 static const Region *region_of(Hunt *hunt, const char *folder, StrList (*walk)(Hunt *, const char *)) {

@@ -24,10 +24,8 @@ static Map group_by_name(Diagnosis *diagnosis, const Python *python) {
         if (map_get(&held, name) || !map_add(arena, &paths, file->path) ||
             loader_probe(diagnosis->loader, &started, file->path) != OUTCOME_FOUND)
             continue;
-        Namesakes *group = map_get(&groups, name);
-        group = group ? group : NEW(arena, Namesakes);
+        Namesakes *group = MAP_OBTAIN(arena, &groups, name, Namesakes);
         PUSH(arena, group->files, *file);
-        map_put(arena, &groups, name, group);
     }
     return groups;
 }

@@ -43,10 +43,8 @@ static StrList twins_of(Spares *spares, Neutral neutral) {
     if (!spares->twins.entries.count) {
         EACH (file, spares->files) {
             const char *key = without_platform(spares, *file).text;
-            StrList *twins = map_get(&spares->twins, key);
-            twins = twins ? twins : NEW(arena, StrList);
+            StrList *twins = MAP_OBTAIN(arena, &spares->twins, key, StrList);
             PUSH(arena, *twins, *file);
-            map_put(arena, &spares->twins, key, twins);
         }
     }
     return *(const StrList *)map_get(&spares->twins, neutral.text);

@@ -118,10 +118,8 @@ static size_t learn_images(Trimmer *trimmer, const Map *images) {
         const PeImage *image = ((const Image *)entry->value)->pe;
         if (!image)
             continue;
-        Images *namesakes = map_get(&trimmer->namesakes, path_name(entry->key));
-        namesakes = namesakes ? namesakes : NEW(trimmer->arena, Images);
+        Images *namesakes = MAP_OBTAIN(trimmer->arena, &trimmer->namesakes, path_name(entry->key), Images);
         PUSH(trimmer->arena, *namesakes, image);
-        map_put(trimmer->arena, &trimmer->namesakes, path_name(entry->key), namesakes);
         if (!machine_is_in_windows_folder(trimmer->source->machine, entry->key))
             EACH (import, image->imports)
                 count += import->symbols.count;

@@ -69,6 +69,15 @@ static void quoted_text_stays_text(void **state) {
     assert_string_equal(quote_python(ARENA, "C:\\é\""), "\"C:\\\\\\u00e9\\\"\"");
 }
 
+static void a_map_makes_an_absent_value_once(void **state) {
+    Map map = {0};
+    StrList *made = MAP_OBTAIN(ARENA, &map, "a.dll", StrList);
+    assert_int_equal(made->count, 0);
+    assert_ptr_equal(MAP_OBTAIN(ARENA, &map, "A.DLL", StrList), made);
+    assert_ptr_not_equal(MAP_OBTAIN(ARENA, &map, "b.dll", StrList), made);
+    assert_int_equal(map.entries.count, 2);
+}
+
 static void a_map_keeps_many_keys_in_order(void **state) {
     Map map = {0};
     for (int i = 0; i < 1000; i++)
@@ -102,6 +111,7 @@ int main(void) {
         WORLD_TEST(files_decode_from_any_usual_encoding),
         WORLD_TEST(unpaired_surrogates_survive_and_print_safely),
         WORLD_TEST(quoted_text_stays_text),
+        WORLD_TEST(a_map_makes_an_absent_value_once),
         WORLD_TEST(a_map_keeps_many_keys_in_order),
         WORLD_TEST(exhaustion_returns_to_the_protector_and_loses_nothing),
     };

@@ -26,11 +26,7 @@ static void index_entry(Arena *arena, const Python *python, Map *index, FolderEn
     if (is_binary && finder_is_variant(arena, python, item.name))
         return;
     const char *name = str_copy_n(arena, item.name, length - (is_debug ? 2 : 0));
-    Entry *entry = map_get(index, name);
-    if (!entry) {
-        entry = NEW(arena, Entry);
-        map_put(arena, index, name, entry);
-    }
+    Entry *entry = MAP_OBTAIN(arena, index, name, Entry);
     if (item.is_folder)
         entry->folder = *suffix ? entry->folder : item.name;
     else if (str_equal_nocase(suffix, ".py"))

@@ -5,11 +5,7 @@
 
 void scope_set(Arena *arena, Scope *scope, const char *name, Value value) {
     scope->names.case_matters = true;
-    Value *slot = map_get(&scope->names, name);
-    if (!slot) {
-        slot = NEW(arena, Value);
-        map_put(arena, &scope->names, name, slot);
-    }
+    Value *slot = MAP_OBTAIN(arena, &scope->names, name, Value);
     *slot = value;
 }
 
