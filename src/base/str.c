@@ -61,12 +61,16 @@ bool str_equal(const char *a, const char *b) {
     return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
 }
 
-bool str_equal_nocase(const char *a, const char *b) {
-    return a == b || (a && b && !str_start_differently(a, b) && (!strcmp(a, b) || !str_compare_nocase(a, b)));
-}
-
 static bool is_same_ascii(char a, char b) {
     return a == b ? (signed char)a > 0 : (a ^ b) == 0x20 && (unsigned)(a | 0x20) - 'a' <= 'z' - 'a';
+}
+
+bool str_equal_nocase(const char *a, const char *b) {
+    if (a == b || !a || !b)
+        return a == b;
+    // Extensions and variables' names often share only their first character.
+    size_t shared = is_same_ascii(*a, *b);
+    return !str_start_differently(a + shared, b + shared) && (!strcmp(a, b) || !str_compare_nocase(a, b));
 }
 
 // Most strings that are compared start alike.

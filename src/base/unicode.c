@@ -78,11 +78,22 @@ static uint32_t next_utf16(Bytes bytes, size_t *offset, bool big_endian) {
     return is_pair ? 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)) : high;
 }
 
-const char *unicode_from_utf16(Arena *arena, Bytes utf16) {
+// How many units at the start are ASCII other than NUL. It tests four at a time.
+static size_t count_ascii_units(Bytes utf16) {
+    const uint64_t each_unit = 0x0001000100010001U;
     size_t count = 0;
-    while (count < utf16.size / 2 && utf16.data[2 * count] - 1U < 0x7F && !utf16.data[2 * count + 1])
+    for (;; count += 4) {
+        uint64_t four = bytes_u64(utf16, 2 * count);
+        if ((four | (four - each_unit)) & 0xFF80 * each_unit)
+            break;
+    }
+    while (bytes_u16(utf16, 2 * count) - 1U < 0x7F)
         count++;
-    size_t ascii_count = count;
+    return count;
+}
+
+const char *unicode_from_utf16(Arena *arena, Bytes utf16) {
+    size_t ascii_count = count_ascii_units(utf16), count = ascii_count;
     while (bytes_u16(utf16, 2 * count))
         count++;
     char *string = arena_alloc(arena, ascii_count + 3 * (count - ascii_count) + 1, 1);

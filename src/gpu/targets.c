@@ -25,6 +25,8 @@ const char *gpu_code_description(GpuCode code) {
 
 // Linkers keep eight characters of a section's name.
 static bool is_named(const PeSection *section, const char *name) {
+    if (!*section->name || section->name[1] != name[1]) // Nearly all start with a dot.
+        return false;
     return str_equal(section->name, name) || (str_after(name, section->name) && strlen(section->name) == 8);
 }
 

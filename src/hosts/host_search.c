@@ -10,13 +10,26 @@ enum { LEVELS_UP = 4, LEVELS_UP_FOR_ADDONS = 12, PROGRAMS_TRIED = 200, LONGEST_A
 
 #define APP_PATHS "\\SOFTWARE\\Microsoft\\Windows\\CurrentVersion\\App Paths\\"
 
-static void add_program_folders(Hosts *hosts, const char *top, StrList *folders) {
-    EACH (bin, *hosts_usual_names(hosts, "bin")) {
+static const StrList *program_folders(Hosts *hosts, const char *top) {
+    Map *known = hosts_memo(hosts, "program folders");
+    StrList *folders = map_get(known, top);
+    if (folders)
+        return folders;
+    folders = MAP_OBTAIN(hosts->arena, known, top, StrList);
+    const StrList *bins = hosts_usual_names(hosts, "bin");
+    EACH (bin, *bins) {
         const char *folder = path_resolve(hosts->arena, top, *bin);
         if (folder && machine_has_folder(hosts->machine, path_parent(hosts->arena, folder)) &&
             machine_has_folder(hosts->machine, folder))
-            strings_add_unique(hosts->arena, folders, folder);
+            PUSH(hosts->arena, *folders, folder);
     }
+    return folders;
+}
+
+static void add_program_folders(Hosts *hosts, const char *top, StrList *folders) {
+    const StrList *found = program_folders(hosts, top);
+    EACH (folder, *found)
+        strings_add_unique(hosts->arena, folders, *folder);
 }
 
 // Nearest first.

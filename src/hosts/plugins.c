@@ -30,8 +30,9 @@ static const KnownHosts *known_hosts(Hosts *hosts) {
 const KnownHost *known_host(Hosts *hosts, const char *program, const char *library) {
     static const KnownHost NONE = {.name = "", .extension = "", .flags = "", .home = "", .abi = ""};
     const KnownHosts *all = known_hosts(hosts);
+    const char *extension = library ? path_extension(library) : "";
     EACH (known, *all)
-        if (library && *known->extension && str_equal_nocase(path_extension(library), known->extension))
+        if (*known->extension && str_equal_nocase(extension, known->extension))
             return known;
     EACH (known, *all)
         if (program && str_matches_any(path_name(program), known->programs))

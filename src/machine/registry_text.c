@@ -7,6 +7,7 @@
 
 enum { TYPE_STRING = 1, TYPE_BINARY = 3 };
 enum { SHARED_START = 18 }; // Tells Software\\Classes, which is most of a file, from all that is asked for.
+enum { SHORTEST_LEAP = 32 * 1024, LONGEST_LEAP = 128 * 1024 };
 
 // Steps behind the next `[` that opens a line. False when there is none.
 static bool next_key(Bytes *cursor) {
@@ -20,17 +21,49 @@ static bool next_key(Bytes *cursor) {
     return false;
 }
 
+static bool start_alike(Bytes key, Bytes other) {
+    return key.size >= SHARED_START && other.size >= SHARED_START &&
+           memcmp(key.data, other.data, SHARED_START) == 0;
+}
+
+// Wine sorts its keys, so all between two classes are classes. Keys that were appended by hand are further
+// from them than a leap.
+static Bytes leap_over_classes(Bytes key) {
+    if (!bytes_start_with(key, "Software\\\\Classes\\\\"))
+        return key;
+    for (size_t leap = LONGEST_LEAP; leap >= SHORTEST_LEAP;) {
+        Bytes later = bytes_from(key, leap);
+        if (next_key(&later) && start_alike(key, later))
+            key = later;
+        else
+            leap /= 2;
+    }
+    return key;
+}
+
+// The first key that starts otherwise; empty when there is none.
+static Bytes next_stretch(Bytes first) {
+    bool has_leapt = false;
+    for (Bytes key = first; next_key(&key);) {
+        if (!start_alike(first, key))
+            return key;
+        if (!has_leapt && key.data - first.data > SHORTEST_LEAP) {
+            key = leap_over_classes(key);
+            has_leapt = true;
+        }
+    }
+    return (Bytes){0};
+}
+
 RegistryText registry_text_open(Arena *arena, Bytes contents) {
     RegistryText text = {0};
     bool starts_with_key = bytes_start_with(contents, "[");
     Bytes key = bytes_from(contents, starts_with_key);
-    for (bool has_key = starts_with_key || next_key(&key); has_key && key.size; has_key = next_key(&key)) {
-        Bytes *last = text.count ? &text.items[text.count - 1] : NULL;
-        if (last && key.size >= SHARED_START && memcmp(last->data, key.data, SHARED_START) == 0)
-            continue;
-        if (last)
-            last->size = (size_t)(key.data - last->data) - 1;
-        PUSH(arena, text, key);
+    if (!starts_with_key && !next_key(&key))
+        return text;
+    for (Bytes next; key.size; key = next) {
+        next = next_stretch(key);
+        PUSH(arena, text, next.size ? bytes_head(key, (size_t)(next.data - key.data) - 1) : key);
     }
     return text;
 }

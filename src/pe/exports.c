@@ -245,6 +245,12 @@ static Bytes terminated_directory(PeReader *reader) {
     return bytes;
 }
 
+// Each API set counts its hints from 0, and many lead to one DLL.
+static inline size_t shortcut_slot(PeSymbol symbol) {
+    const uint8_t *name = (const uint8_t *)symbol.name;
+    return (symbol.number + 149U * name[0] + 31U * name[name[0] != 0]) % SHORTCUTS;
+}
+
 // Importers built with one SDK give the same hints, which are all wrong for another version of the DLL.
 static inline bool search_table(const PeImage *image, PeSymbol symbol, size_t *index) {
     ExportTable *table = image->export_table;
@@ -252,7 +258,7 @@ static inline bool search_table(const PeImage *image, PeSymbol symbol, size_t *i
         table->terminated = terminated_directory(&table->reader);
     if (table->lookups++ % LOOKUPS_IN_A_READING == 0)
         platform_count_reading(table->reader.arena);
-    Shortcut *shortcut = table->shortcuts ? &table->shortcuts[symbol.number % SHORTCUTS] : NULL;
+    Shortcut *shortcut = table->shortcuts ? &table->shortcuts[shortcut_slot(symbol)] : NULL;
     *index = shortcut ? shortcut->index : 0;
     if (*index && shortcut->hint == symbol.number && compare_with_name(image, *index, symbol.name) == 0)
         return true;
@@ -270,7 +276,7 @@ static inline bool search_table(const PeImage *image, PeSymbol symbol, size_t *i
     if (drift && *index <= UINT16_MAX) {
         if (!shortcut)
             table->shortcuts = NEW_ARRAY(table->reader.arena, Shortcut, SHORTCUTS);
-        table->shortcuts[symbol.number % SHORTCUTS] = (Shortcut){symbol.number, (uint16_t)*index};
+        table->shortcuts[shortcut_slot(symbol)] = (Shortcut){symbol.number, (uint16_t)*index};
     }
     return true;
 }

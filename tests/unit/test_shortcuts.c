@@ -173,6 +173,45 @@ static void a_registry_key_is_found_wherever_it_stands(void **state) {
     }
 }
 
+static void add_keys(Text *file, const char *parent, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        text_format(file, "[%s\\\\k%zu] 1\n@=\"%*s\"\n\n", parent, i, (int)below(200), "");
+}
+
+static void no_key_is_lost_among_the_classes_of_a_large_registry(void **state) {
+    for (size_t round = 0; round < 20; round++) {
+        Text file = {.arena = ARENA};
+        add_keys(&file, "Software\\\\Classes", below(6000));
+        add_keys(&file, "Software\\\\Clients", 1);
+        add_keys(&file, "Software\\\\Microsoft", 1200);
+        add_keys(&file, "System\\\\CurrentControlSet", 3);
+        // As when someone appends to the file.
+        add_keys(&file, round % 2 ? "Software\\\\Classes" : "Software\\\\Microsoft", 1000);
+        RegistryText text = registry_text_open(ARENA, bytes_of(file.data));
+        assert_int_equal(registry_text_key(ARENA, text, "Software\\Clients").subkeys.count, 1);
+        assert_int_equal(registry_text_key(ARENA, text, "Software\\Microsoft").subkeys.count, 1200);
+        assert_int_equal(registry_text_key(ARENA, text, "System\\CurrentControlSet").subkeys.count, 3);
+    }
+}
+
+static void utf16_reads_as_unit_by_unit(void **state) {
+    static const uint16_t units[] = {'a', 'a', 'a', 'Z', 1, 0x7F, 0x80, 0xFF, 0x100, 0x8000, 0xFFFD, 0};
+    for (size_t round = 0; round < 2000; round++) {
+        uint8_t utf16[40];
+        size_t count = below(sizeof utf16 / 2);
+        Text expected = {.arena = ARENA};
+        bool has_ended = false;
+        for (size_t i = 0; i < count; i++) {
+            uint16_t unit = below(4) ? 'b' : units[below(COUNT_OF(units))];
+            put(utf16, 2 * i, 2, unit);
+            has_ended |= !unit;
+            char encoded[4];
+            text_add_n(&expected, encoded, has_ended ? 0 : unicode_encode(unit, encoded));
+        }
+        assert_string_equal(unicode_from_utf16(ARENA, (Bytes){utf16, 2 * count}), text_string(&expected));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(exports_are_found_as_by_a_search_from_the_hint),
@@ -180,6 +219,8 @@ int main(void) {
         WORLD_TEST(a_path_is_normalized_alike_with_either_slash),
         WORLD_TEST(a_key_has_the_rows_that_the_whole_table_has),
         WORLD_TEST(a_registry_key_is_found_wherever_it_stands),
+        WORLD_TEST(no_key_is_lost_among_the_classes_of_a_large_registry),
+        WORLD_TEST(utf16_reads_as_unit_by_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

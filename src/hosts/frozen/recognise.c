@@ -156,8 +156,6 @@ void frozen_restore(Hosts *hosts, const char *program, const char *folder) {
 // Programs are listed only where a file shows that one of them is frozen.
 static void recognise_programs_for(Hosts *hosts, const char *folder) {
     Machine *machine = hosts->machine;
-    if (!map_add(hosts->arena, hosts_memo(hosts, "folders seen"), folder))
-        return;
     bool has_archive = machine_list(machine, folder, "base_library.zip|library.zip").count;
     if (!has_archive && !machine_list(machine, folder, "python3?*.dll").count)
         return;
@@ -176,13 +174,15 @@ static void recognise_programs_for(Hosts *hosts, const char *folder) {
 }
 
 const FrozenApp *frozen_app_around(Hosts *hosts, const char *path) {
+    const Map *frozen = hosts_memo(hosts, "frozen folders");
+    Map *seen = hosts_memo(hosts, "folders seen");
     const char *folder = path;
     for (int level = 0; level < MAX_LEVELS_UP && machine_answers_edition(hosts->machine, 2) &&
                         !path_is_root(folder = path_parent(hosts->arena, folder));
          level++) {
-        if (!map_get(hosts_memo(hosts, "frozen folders"), folder))
+        if (!map_get(frozen, folder) && map_add(hosts->arena, seen, folder))
             recognise_programs_for(hosts, folder);
-        const FrozenApp *app = map_get(hosts_memo(hosts, "frozen folders"), folder);
+        const FrozenApp *app = map_get(frozen, folder);
         if (app)
             return app;
     }
