@@ -17,6 +17,8 @@ enum {
     REACH_PROGRAM = 1500,
 };
 
+enum { MOST_PUNCTUATION = 6 }; // Round words that are all of a text.
+
 typedef struct Mention {
     char name[LOG_LONGEST_NAME + 1];
     Position position;
@@ -297,7 +299,7 @@ void collector_add(Collector *collector, const Pattern *pattern, const Match *ma
         collector->open.has_comment = false; // It has familiar words, such as "not found".
 }
 
-static void add_last_resort(Collector *collector) {
+static void add_last_resort(Collector *collector, uint64_t size) {
     ScrapReading reading = scraps_read(collector->scraps, collector->errors);
     if (!reading.lead)
         return;
@@ -309,12 +311,14 @@ static void add_last_resort(Collector *collector) {
     open->is_claim = pattern->is_claim && reading.error == pattern->error;
     name_copy(open->captures.fields[FIELD_FILE], reading.file);
     name_copy(open->captures.fields[FIELD_NAME], pattern->name);
+    if (size <= open->position.end - open->position.start + MOST_PUNCTUATION)
+        surroundings_mark(open, "whole-text");
     close_open(collector);
 }
 
 LogScan collector_finish(Collector *collector, uint64_t size) {
     close_open(collector);
     if (!collector->kept.distinct && size <= SCRAPS_LONGEST_TEXT)
-        add_last_resort(collector);
+        add_last_resort(collector, size);
     return failures_as_scan(collector->arena, &collector->kept, size);
 }

@@ -76,11 +76,21 @@ static const char *from_hex(Arena *arena, const char *digits) {
     return text_string(&bytes);
 }
 
+static StrList for_each_extension(Arena *arena, const char *notation) {
+    StrList notations = {0};
+    for (const char *dot = binary_extensions(); (dot = strchr(dot + 1, '.'));)
+        PUSH(arena, notations,
+             str_replace(arena, notation, ".EXT", str_copy_n(arena, dot, strcspn(dot, " \r\n"))));
+    return notations;
+}
+
 static void add_table(Arena *arena, PatternIndex *index, const char *name) {
     Table table = table_load(arena, name);
     EACH (row, table.rows) {
         Pattern model = model_for(arena, &table, *row);
-        StrList notations = str_split(arena, table_field(&table, *row, "pattern"), '|');
+        const char *pattern = table_field(&table, *row, "pattern");
+        StrList notations =
+            model.role == ROLE_MENTION ? for_each_extension(arena, pattern) : str_split(arena, pattern, '|');
         EACH (notation, notations)
             add(arena, index, model, *notation);
         // Bytes of other code pages hold no notation, whatever they look like.

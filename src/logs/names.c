@@ -43,18 +43,26 @@ static bool fits_path(const char *text, size_t at) {
     return fits(text[at], SHAPE_PATH) || is_masked_folder(text, at);
 }
 
+const char *binary_extensions(void) {
+    extern const char embedded_logs_extensions_txt[]; // A search by its name would be too slow here.
+    return strchr(embedded_logs_extensions_txt, '\n');
+}
+
 // The size of a binary's extension at `text`, if the path ends with it; else 0.
 static size_t final_extension_size(const char *text) {
-    static const char *const extensions[] = {".dll",  ".exe", ".pyd",    ".node", ".ocx", ".drv",
-                                             ".vst3", ".so",  ".mexw64", ".asi",  ".xpl", ".xll",
-                                             ".aex",  ".mll", ".clap",   ".ofx",  ".arx"};
-    for (size_t i = 0; *text == '.' && i < COUNT_OF(extensions); i++) {
-        const char *rest = str_after_nocase(text, extensions[i]);
-        if (!rest || is_word_character(*rest) || (*rest == '.' && is_word_character(rest[1])))
+    if (*text != '.')
+        return 0;
+    for (const char *known = binary_extensions(); (known = strchr(known + 1, '.'));) {
+        size_t size = 1;
+        while (is_word_character(text[size]) && (text[size] | 0x20) == known[size])
+            size++;
+        const char *rest = text + size;
+        if (is_word_character(known[size]) || is_word_character(*rest))
             continue;
         bool is_escape = window_quote_size(rest) || str_after(rest, "\\n") || str_after(rest, "\\r");
-        if (!path_is_separator(*rest) || is_escape)
-            return (size_t)(rest - text);
+        bool goes_on =
+            (*rest == '.' && is_word_character(rest[1])) || (path_is_separator(*rest) && !is_escape);
+        return goes_on ? 0 : size;
     }
     return 0;
 }
@@ -370,8 +378,10 @@ bool name_read(const Window *window, Span span, Shape shape, char *name) {
         return false;
     if (span.end - span.start > strlen(FILE_SCHEME) && str_after_nocase(text + span.start, FILE_SCHEME))
         span.start += strlen(FILE_SCHEME);
+    // Before a folder it shows that the path is not relative.
     if (span.end - span.start > strlen(ELLIPSIS) && str_after(text + span.start, ELLIPSIS) &&
-        is_word_character(text[span.start + strlen(ELLIPSIS)]))
+        is_word_character(text[span.start + strlen(ELLIPSIS)]) &&
+        !memchr(text + span.start, '\\', span.end - span.start))
         span.start += strlen(ELLIPSIS);
     if (shape == SHAPE_PATH && follows_placeholder(text, span)) {
         name_copy(name, ELLIPSIS);

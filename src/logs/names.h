@@ -17,6 +17,8 @@ typedef enum Shape {
 Span name_after(const Window *window, size_t start, Shape shape);
 // The path that ends at `end`, and starts no earlier than `floor`.
 Span path_before(const Window *window, size_t floor, size_t end);
+// Those of data/logs/extensions.txt, with their dots, between blanks and line breaks.
+const char *binary_extensions(void);
 // Whether it has the extension of a program, a DLL or a plug-in.
 bool name_is_of_binary(const char *name);
 // Whether an English sentence is quoted on the rest of the line, as after a colon or "with error".
