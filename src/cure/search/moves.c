@@ -119,9 +119,7 @@ static bool is_allowed(const Gathering *gathering, const CureStep *step) {
 
 static void offer(Gathering *gathering, CureSteps steps, size_t closeness) {
     Move *move = NEW(gathering->arena, Move);
-    move->closeness = closeness;
-    EACH (step, steps)
-        PUSH(gathering->arena, move->steps, *step);
+    *move = (Move){steps, closeness};
     PUSH(gathering->arena, gathering->found, move);
 }
 
@@ -170,6 +168,7 @@ static void offer_with_folder(Gathering *gathering, const CureStep *first, size_
     const char *destination = path_parent(arena, first->target);
     StrList needed = needed_from(gathering, path_parent(arena, first->source));
     CureSteps steps = {0};
+    RESERVE(arena, steps, 1 + needed.count);
     PUSH(arena, steps, *first);
     EACH (source, needed) {
         CureStep step = {STEP_COPY, path_join(arena, destination, path_name(*source)),
@@ -238,8 +237,16 @@ Moves moves_for(MoveFinder *finder, Trial *trial, Examined tried, const Dependen
     return gather((Gathering){finder, finder->inquiry->arena, trial, tried}, obstacle);
 }
 
+size_t moves_count_steps(Moves moves) {
+    size_t count = 0;
+    EACH (move, moves)
+        count += (*move)->steps.count;
+    return count;
+}
+
 CureSteps moves_steps(Arena *arena, Moves moves) {
     CureSteps steps = {0};
+    RESERVE(arena, steps, moves_count_steps(moves));
     EACH (move, moves)
         EACH (step, (*move)->steps)
             PUSH(arena, steps, *step);

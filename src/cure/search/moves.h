@@ -25,6 +25,7 @@ bool obstacle_has_moves(MoveFinder *finder, Trial *trial, Examined tried, const 
 // None repeats or contradicts a step of the trial. They outlive it.
 Moves moves_for(MoveFinder *finder, Trial *trial, Examined tried, const Dependency *obstacle);
 
+size_t moves_count_steps(Moves moves);
 CureSteps moves_steps(Arena *arena, Moves moves);
 // True for a copy of a driver's DLL that was not installed with `user`, the file that needs it (or NULL).
 bool copy_is_stray_driver_part(Machine *machine, const Attempt *attempt, const char *user, const char *copy);

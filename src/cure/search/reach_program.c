@@ -81,6 +81,7 @@ static void restart(Hosts *hosts, const Imagined *imagined, CureSteps steps, Att
 static CureSteps order(Hosts *hosts, const Attempt *attempt, CureSteps steps) {
     (void)attempt;
     CureSteps copies = {0};
+    RESERVE(hosts->arena, copies, steps.count);
     EACH (step, steps)
         if (step->kind == STEP_COPY)
             PUSH(hosts->arena, copies, *step);

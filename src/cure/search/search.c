@@ -8,6 +8,13 @@
 // Once there is a cure, how many more trials may go into looking for a smaller one.
 enum { TRIALS_FOR_IMPROVING = 40 };
 
+// One load, tried with moves of its own and with the earlier moves that bear on it.
+typedef struct Run {
+    Moves earlier, own;
+    Trial trial;
+    Examined tried;
+} Run;
+
 typedef struct Descent {
     Search *search;
     Arena *arena;
@@ -15,15 +22,8 @@ typedef struct Descent {
     MoveFinder finder;
     size_t last_trial; // The count of Search.trials at which to stop.
     Solution solution;
-    Moves best;
+    Run best; // Its trial lasts until a better one is found.
 } Descent;
-
-// One load, tried with moves of its own and with the earlier moves that bear on it.
-typedef struct Run {
-    Moves earlier, own;
-    Trial trial;
-    Examined tried;
-} Run;
 
 Search search_create(Inquiry *inquiry) {
     return (Search){inquiry, {inquiry}};
@@ -143,7 +143,7 @@ static const char *broken_by(Descent *descent, Run *run) {
     Search *search = descent->search;
     if (!run->own.count)
         return NULL;
-    size_t first_own = moves_steps(run->trial.arena, run->earlier).count;
+    size_t first_own = moves_count_steps(run->earlier);
     Neighbours neighbours =
         neighbours_at_risk(&search->neighbourhood, descent->attempt, run->trial.steps, first_own);
     descent->solution.skipped_neighbours |= search->neighbourhood.was_cut_short;
@@ -153,18 +153,21 @@ static const char *broken_by(Descent *descent, Run *run) {
     return NULL;
 }
 
-static void accept(Descent *descent, Run *run) {
+static bool accept(Descent *descent, Run *run) {
     const char *broken = broken_by(descent, run);
     if (broken) {
         if (!descent->solution.would_break)
             descent->solution.would_break = broken;
-        return;
+        return false;
     }
     size_t last_trial = descent->search->trials + TRIALS_FOR_IMPROVING;
     if (!descent->solution.is_found && descent->last_trial > last_trial)
         descent->last_trial = last_trial;
+    if (descent->solution.is_found)
+        trial_end(&descent->best.trial);
     descent->solution.is_found = true;
-    descent->best = run->own;
+    descent->best = *run;
+    return true;
 }
 
 // `sought` is the DLL that the last of the moves was for.
@@ -172,19 +175,19 @@ static void descend(Descent *descent, Moves earlier, Moves own, const char *soug
     descent->search->trials++;
     Run run = run_load(descent->search, descent->attempt, earlier, own);
     Dependencies obstacles = obstacles_in(descent, &run);
+    if (!obstacles.count && accept(descent, &run))
+        return;
     Moves moves = {0};
-    if (!obstacles.count)
-        accept(descent, &run);
-    else if (own.count < SEARCH_MOVES_FOR_ONE_LOAD)
+    if (obstacles.count && own.count < SEARCH_MOVES_FOR_ONE_LOAD)
         moves = next_moves(descent, &run, obstacles, &sought);
-    else
+    else if (obstacles.count)
         descent->solution.limit = LIMIT_MOVES;
     trial_end(&run.trial);
 
     EACH (move, moves) {
         // A smaller cure is not worth a stranger's copy.
         if (descent->solution.is_found &&
-            (own.count + 1 >= descent->best.count || (*move)->closeness < moves.items[0]->closeness))
+            (own.count + 1 >= descent->best.own.count || (*move)->closeness < moves.items[0]->closeness))
             return;
         if (descent->search->trials >= descent->last_trial) {
             descent->solution.limit = descent->solution.limit ? descent->solution.limit : LIMIT_TRIALS;
@@ -216,6 +219,16 @@ static Moves pruned(Descent *descent, Moves earlier, Moves own) {
     return own;
 }
 
+// The best run, tried again only if it has moves to spare.
+static Run settled(Descent *descent, Moves earlier) {
+    Run best = descent->best;
+    Moves own = pruned(descent, earlier, best.own);
+    if (own.count == best.own.count && earlier.count == best.earlier.count)
+        return best;
+    trial_end(&best.trial);
+    return run_load(descent->search, descent->attempt, earlier, own);
+}
+
 // The run without the earlier moves that this load has no need of.
 static Run narrowest(Descent *descent, Run run) {
     for (size_t i = run.earlier.count; run.earlier.count + run.own.count > 1 && i--;) {
@@ -236,6 +249,7 @@ static CureSteps steps_used(Arena *arena, Run *run) {
     EACH (module, run->tried.attempt->process.loaded)
         map_add(run->trial.arena, &used, module->path);
     CureSteps steps = {0};
+    RESERVE(arena, steps, run->trial.steps.count);
     EACH (step, run->trial.steps)
         if (!step->source || map_get(&used, step->target))
             PUSH(arena, steps, *step);
@@ -274,7 +288,7 @@ Solution search_solve(Search *search, const Attempt *attempt, Faults faults) {
     if (!descent.solution.is_found)
         return descent.solution;
 
-    Run run = run_load(search, attempt, earlier, pruned(&descent, earlier, descent.best));
+    Run run = settled(&descent, earlier);
     neighbourhood_add(&search->neighbourhood, attempt, run.tried.load);
     adopt(search, of_host, run.own);
     run = narrowest(&descent, run);

@@ -4,7 +4,7 @@
 #include "inventory/variables/places.h"
 #include "inventory/variables/values.h"
 
-PathEntries path_entries_read(const Survey *survey, const char *path) {
+static PathEntries read_entries(const Survey *survey, const char *path) {
     Arena *arena = survey->arena;
     PathEntries entries = {0};
     StrList texts = str_split(arena, path, ';');
@@ -20,6 +20,20 @@ PathEntries path_entries_read(const Survey *survey, const char *path) {
         PUSH(arena, entries, entry);
     }
     return entries;
+}
+
+PathEntries path_entries_read(const Survey *survey, const char *path) {
+    // It is asked for each missing DLL. Only with a `%` does the answer depend on other variables.
+    if (!path || strchr(path, '%'))
+        return read_entries(survey, path);
+    Map *known = hosts_memo(survey->hosts, "entries of PATH");
+    known->case_matters = true;
+    PathEntries *entries = map_get(known, path);
+    if (!entries) {
+        entries = MAP_OBTAIN(survey->arena, known, str_copy(survey->arena, path), PathEntries);
+        *entries = read_entries(survey, path);
+    }
+    return *entries;
 }
 
 bool path_entries_reach(PathEntries entries, const char *folder) {
