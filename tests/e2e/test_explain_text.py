@@ -245,3 +245,10 @@ def test_every_sign_is_asked_for_and_no_other():
     asked = {sign for signs in re.findall(r"signs!?=(\S+)", conditions) for sign in signs.split("|")}
     from_patterns = {row["name"] for row in rows("logs/patterns.tsv") if row["kind"] == "sign"}
     assert asked == from_patterns | {"claim", "unknown-reason", "whole-text"}
+
+
+def test_no_condition_of_the_words_has_a_wildcard_which_only_clues_know():
+    tables = [path.relative_to(REPO / "data") for path in (REPO / "data/words").glob("*.tsv")]
+    conditions = {row["when"] for table in tables for row in rows(table) if "when" in row}
+    assert len(conditions) > 100
+    assert not [when for when in conditions if "*" in when or "?" in when]
