@@ -313,6 +313,8 @@ static void add_last_resort(Collector *collector, uint64_t size) {
     name_copy(open->captures.fields[FIELD_NAME], pattern->name);
     if (size <= open->position.end - open->position.start + MOST_PUNCTUATION)
         surroundings_mark(open, "whole-text");
+    if (reading.has_number)
+        surroundings_mark(open, "numbered");
     close_open(collector);
 }
 

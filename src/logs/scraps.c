@@ -102,7 +102,7 @@ ScrapReading scraps_read(Scraps scraps, LogErrors errors) {
         int weight = weight_of(lead, file, number, errors);
         if (weight > heaviest) {
             heaviest = weight;
-            best = (ScrapReading){lead, file ? file->file : "", number ? number->error : lead->error};
+            best = (ScrapReading){lead, file ? file->file : "", number ? number->error : lead->error, number};
         }
     }
     return best.lead ? best : read_without_name(scraps);

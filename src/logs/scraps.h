@@ -23,6 +23,7 @@ typedef struct ScrapReading {
     const Scrap *lead; // NULL when the scraps tell of no failure.
     const char *file;  // "" when none is named.
     uint32_t error;
+    bool has_number; // The error stands in the text, and is not just what the words mean.
 } ScrapReading;
 
 ScrapReading scraps_read(Scraps scraps, LogErrors errors);

@@ -244,7 +244,7 @@ def test_every_sign_is_asked_for_and_no_other():
     conditions = " ".join(row["when"] for table in tables for row in rows(f"logs/{table}.tsv"))
     asked = {sign for signs in re.findall(r"signs!?=(\S+)", conditions) for sign in signs.split("|")}
     from_patterns = {row["name"] for row in rows("logs/patterns.tsv") if row["kind"] == "sign"}
-    assert asked == from_patterns | {"claim", "unknown-reason", "whole-text"}
+    assert asked == from_patterns | {"claim", "unknown-reason", "whole-text", "numbered"}
 
 
 def test_no_condition_of_the_words_has_a_wildcard_which_only_clues_know():
