@@ -26,7 +26,7 @@ static void add_facts_of_binary(Machine *machine, const char *name, bool is_file
 // What is known of the file counts for more than what is known of its package.
 FactList facts_of_binaries(Machine *machine, FactList clues) {
     FactList facts = {0};
-    const char *file = clue(clues, clue(clues, "file") ? "file" : "missing");
+    const char *file = clues_choose(machine->arena, clues, "$file|$missing");
     add_facts_of_binary(machine, file, true, &facts);
     if (file && !name_is_of_binary(file))
         add_facts_of_binary(machine, STR_CONCAT(machine->arena, file, ".dll"), true, &facts);

@@ -153,6 +153,7 @@ static const char *broken_by(Descent *descent, Run *run) {
     return NULL;
 }
 
+// True when the run is now the best, which then keeps its trial.
 static bool accept(Descent *descent, Run *run) {
     const char *broken = broken_by(descent, run);
     if (broken) {
@@ -175,12 +176,15 @@ static void descend(Descent *descent, Moves earlier, Moves own, const char *soug
     descent->search->trials++;
     Run run = run_load(descent->search, descent->attempt, earlier, own);
     Dependencies obstacles = obstacles_in(descent, &run);
-    if (!obstacles.count && accept(descent, &run))
+    if (!obstacles.count) {
+        if (!accept(descent, &run))
+            trial_end(&run.trial);
         return;
+    }
     Moves moves = {0};
-    if (obstacles.count && own.count < SEARCH_MOVES_FOR_ONE_LOAD)
+    if (own.count < SEARCH_MOVES_FOR_ONE_LOAD)
         moves = next_moves(descent, &run, obstacles, &sought);
-    else if (obstacles.count)
+    else
         descent->solution.limit = LIMIT_MOVES;
     trial_end(&run.trial);
 
