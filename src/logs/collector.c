@@ -33,9 +33,11 @@ struct Collector {
     Surroundings surroundings;
 
     Mention library, program, function;
-    bool is_entry_point;  // The text calls that function so.
-    uint32_t stray_error; // The latest reason that belonged to no earlier message.
+    const char *function_tag; // Of the pattern that names it.
+    uint32_t stray_error;     // The latest reason that belonged to no earlier message.
     Position stray_position;
+    uint32_t leading_number; // The latest such that is only a number, which any program may print.
+    Position number_position;
 };
 
 Collector *collector_create(Arena *arena, LogErrors errors) {
@@ -56,16 +58,19 @@ static bool is_wrapped(Position earlier, Position later) {
     return later.line <= earlier.line + 1 && is_near(earlier.end, later, REACH_WRAPPED);
 }
 
-// In "cannot locate GetThreadId function in a.dll" the name must follow the complaint at once. Elsewhere such
-// a function, unlike an entry point, is as likely the one that was called.
-static void name_function(Failure *failure, Mention *function, bool is_entry_point) {
+// In "cannot locate the function GetThreadId in a.dll" the name must follow the complaint at once. Elsewhere
+// it is as likely the one that was called, unless the words call it an entry point, or say that it is
+// lacking.
+static void name_function(Failure *failure, Mention *function, const char *tag) {
     enum { PROCEDURE_NOT_FOUND = 127 };
     Position message = failure->position, name = function->position;
     bool is_beside = is_wrapped(message, name) && is_wrapped(name, message);
-    bool follows = name.start >= message.end && is_near(message.end, name, REACH_ADJOINING);
+    bool follows = name.start >= message.end && is_near(message.end, name, REACH_ADJOINING) &&
+                   str_equal(failure->captures.fields[FIELD_TAG], "failure");
     bool is_meant = failure->error == PROCEDURE_NOT_FOUND
-                        ? is_beside && is_entry_point
-                        : follows && str_equal(failure->kind, SIGHTING_VAGUE);
+                        ? is_beside && !str_is_empty(tag)
+                        : (follows || (is_beside && str_equal(tag, "lacking"))) &&
+                              str_equal(failure->kind, SIGHTING_VAGUE);
     if (!failure->kind || !is_meant)
         return;
     if (!failure->captures.fields[FIELD_SYMBOL][0])
@@ -75,7 +80,7 @@ static void name_function(Failure *failure, Mention *function, bool is_entry_poi
 
 static void close_open(Collector *collector) {
     Failure *open = &collector->open;
-    name_function(open, &collector->function, collector->is_entry_point);
+    name_function(open, &collector->function, collector->function_tag);
     if (open->kind && open->is_claim)
         surroundings_mark(open, "claim");
     if (open->kind && open->has_comment && !open->error)
@@ -97,7 +102,7 @@ static Failure *open_failure(Collector *collector, const char *kind, const char 
     open->error = 0;
     open->wants_reason = open->is_loose = open->is_unsure = open->is_claim = open->has_comment = false;
     open->position = position;
-    open->cited_line = position.line;
+    open->cited_line = position.input_line;
     open->count = 1;
     captures_clear(&open->captures);
     surroundings_describe(&collector->surroundings, open);
@@ -123,6 +128,18 @@ static bool is_beside_library(const Collector *collector, Position position) {
     return library->position.line == position.line && is_near(library->position.end, position, REACH_WRAPPED);
 }
 
+// As in "cannot load a.dll: 193" and "Error 193: cannot load a.dll". A later reason still counts for more.
+static void take_number_beside(Collector *collector, const Match *match) {
+    Failure *open = &collector->open;
+    Position number = collector->number_position;
+    const LogError *behind = log_errors_find(collector->errors, match->bare_number);
+    if (behind && behind->stands_alone)
+        open->error = behind->number;
+    else if (collector->leading_number && number.line == open->position.line &&
+             is_near(number.end, open->position, REACH_ADJOINING))
+        open->error = collector->leading_number;
+}
+
 static void add_failure(Collector *collector, const Pattern *pattern, const Match *match, Position position) {
     uint32_t error = error_of(collector, pattern, match);
     // As in "cannot load a.dll: LoadLibraryExW failed", one message may quote another.
@@ -145,10 +162,12 @@ static void add_failure(Collector *collector, const Pattern *pattern, const Matc
     Failure *open = open_failure(collector, pattern->kind, pattern->host, position);
     name_copy(open->captures.fields[FIELD_FILE], importer);
     open->error = error;
-    open->cited_line = follows_reason && error ? collector->stray_position.line : position.line;
+    open->cited_line = follows_reason && error ? collector->stray_position.input_line : position.input_line;
     open->wants_reason = !error && pattern->side == SIDE_AFTER;
     open->is_claim = pattern->is_claim;
     open->has_comment = match->has_comment;
+    if (open->wants_reason || open->is_claim)
+        take_number_beside(collector, match);
     label(open, pattern);
     const Mention *program = &collector->program;
     if (path_is_absolute(program->name) && is_near(program->position.end, position, REACH_PROGRAM))
@@ -251,6 +270,9 @@ static void add_reason(Collector *collector, const Pattern *pattern, const Match
     if (pattern->role != ROLE_HINT || pattern_is_word_hint(pattern)) {
         collector->stray_error = error;
         collector->stray_position = position;
+    } else if (stands_alone) {
+        collector->leading_number = error;
+        collector->number_position = position;
     }
     if (pattern->role == ROLE_HINT &&
         (pattern_is_word_hint(pattern) || !is_beside_library(collector, position)))
@@ -296,12 +318,9 @@ static void add_mention(Collector *collector, const Match *match, Position posit
 
 static void add_function_name(Collector *collector, const Pattern *pattern, const Match *match,
                               Position position) {
-    const char *name = match->captures.fields[FIELD_SYMBOL];
-    if (!name_is_of_function(name))
-        return;
-    name_copy(collector->function.name, name);
+    name_copy(collector->function.name, match->captures.fields[FIELD_SYMBOL]);
     collector->function.position = position;
-    collector->is_entry_point = str_equal(pattern->tag, "entry-point");
+    collector->function_tag = pattern->tag;
 }
 
 void collector_add_scrap(Collector *collector, const Pattern *pattern, const Match *match,

@@ -2,17 +2,43 @@
 
 #include "base/list.h"
 #include "base/unicode.h"
+#include "logs/window.h"
 
 enum { ESCAPE_CHARACTER = 0x1B, BELL = 0x07 };
 
 static void put(Decoder *decoder, char character) {
     decoder->text[decoder->length++] = character;
-    decoder->column = character == '\n' ? 0 : decoder->column + 1;
+    decoder->column++;
+}
+
+static void put_break(Decoder *decoder, bool is_escaped) {
+    prefix_learn_from_line(&decoder->prefix, decoder->text + decoder->length, decoder->column);
+    uint64_t number = decoder->breaks++ % DECODER_BREAKS_KEPT;
+    uint8_t *bits = &decoder->escaped_breaks[number / 8], bit = (uint8_t)(1 << number % 8);
+    *bits = (uint8_t)(is_escaped ? *bits | bit : *bits & ~bit);
+    put(decoder, '\n');
+    decoder->column = 0;
+}
+
+bool decoder_break_was_escaped(const Decoder *decoder, uint64_t number) {
+    return decoder->escaped_breaks[number % DECODER_BREAKS_KEPT / 8] >> number % 8 & 1;
 }
 
 static void take_back(Decoder *decoder, size_t count) {
     decoder->length -= count;
     decoder->column -= count;
+}
+
+// As in an indented document, whose lines do not start with a brace.
+static bool is_json_key(const char *line, size_t length) {
+    enum { LONGEST_KEY = 24 };
+    if (length > LONGEST_KEY || length < strlen("\"k\":") || *line != '"' || line[length - 2] != '"' ||
+        line[length - 1] != ':')
+        return false;
+    for (size_t at = 1; at < length - 2; at++)
+        if (!is_word_character(line[at]))
+            return false;
+    return true;
 }
 
 // Two blanks in a row may be part of a path; more are padding.
@@ -21,6 +47,8 @@ static void put_blank(Decoder *decoder) {
     size_t column = decoder->column;
     if (!column || (column > 1 && end[-1] == ' ' && end[-2] == ' '))
         return;
+    if (is_json_key(end - column, column))
+        decoder->quoting = QUOTING_JSON;
     if (column <= PREFIX_LONGEST && prefix_is_whole(&decoder->prefix, end - column, column)) {
         take_back(decoder, column);
     } else {
@@ -74,7 +102,11 @@ static void undo_json_escape(Decoder *decoder, char byte) {
             read_unicode_escape(decoder);
     } else if (position == 1 && strchr("nrt", byte) && decoder->quoting == QUOTING_JSON) {
         take_back(decoder, 2);
-        put_blank(decoder);
+        if (byte == 't')
+            put_blank(decoder);
+        else if (byte == 'r' || decoder->column || !decoder->after_escaped_return)
+            put_break(decoder, true);
+        decoder->after_escaped_return = byte == 'r';
     } else if (position > 1 || byte != '\\') {
         decoder->quoting = position == 1 && byte == '"' ? QUOTING_JSON : QUOTING_NONE;
     }
@@ -112,9 +144,8 @@ static void add_text_byte(Decoder *decoder, uint8_t byte) {
         byte = ' ';
     }
     if (byte == '\r' || byte == '\n') {
-        prefix_learn_from_line(&decoder->prefix, decoder->text + decoder->length, decoder->column);
         if (!decoder->after_return)
-            put(decoder, '\n');
+            put_break(decoder, false);
         decoder->quoting = QUOTING_UNKNOWN;
         decoder->json_escape = 0;
     } else if (byte == ' ' || byte == '\t') {

@@ -12,6 +12,7 @@ enum {
     DECODER_SLACK = 4 * DECODER_HELD_BYTES,
     // The decoder may yet take back this many bytes from the end of the text.
     DECODER_UNSETTLED = PREFIX_LONGEST,
+    DECODER_BREAKS_KEPT = 1 << 19,
 };
 
 typedef enum Encoding { ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
@@ -33,10 +34,15 @@ typedef struct Decoder {
     size_t json_escape; // How many bytes of one have been put.
     LearnedPrefix prefix;
     size_t column;
-    bool after_return;
+    bool after_return, after_escaped_return;
+    uint64_t breaks;
+    uint8_t escaped_breaks[DECODER_BREAKS_KEPT / 8]; // A ring, with a bit for each line break.
 } Decoder;
 
 // Chooses the encoding from the first bytes. NULL for text; else words that complete "the input ...".
 const char *decoder_start(Decoder *decoder, Bytes head);
 void decoder_add(Decoder *decoder, Bytes piece);
 void decoder_finish(Decoder *decoder);
+// Whether the input had \n in place of this line break. It must be one of the last DECODER_BREAKS_KEPT, and
+// the first of all is 0.
+bool decoder_break_was_escaped(const Decoder *decoder, uint64_t number);

@@ -14,6 +14,7 @@ enum {
 typedef struct Position {
     uint64_t start, end;
     uint64_t line;
+    uint64_t input_line; // Less than `line` behind the escaped line breaks of a JSON string.
 } Position;
 
 static inline bool is_near(uint64_t earlier_end, Position later, uint64_t reach) {

@@ -86,6 +86,18 @@ static StrList for_each_extension(Arena *arena, const char *notation) {
     return notations;
 }
 
+// Packing knows only ASCII's capitals, and a Russian phrase may begin a sentence or not.
+static void add_in_either_case(Arena *arena, PatternIndex *index, Pattern model, const char *notation) {
+    enum { FIRST_CAPITAL = 0x410, FIRST_SMALL = 0x430, LETTERS = FIRST_SMALL - FIRST_CAPITAL };
+    add(arena, index, model, notation);
+    uint32_t letter = unicode_next(&notation);
+    if (letter < FIRST_CAPITAL || letter >= FIRST_SMALL + LETTERS)
+        return;
+    char other[4] = {0};
+    unicode_encode(letter < FIRST_SMALL ? letter + LETTERS : letter - LETTERS, other);
+    add(arena, index, model, STR_CONCAT(arena, other, notation));
+}
+
 static void add_table(Arena *arena, PatternIndex *index, const char *name) {
     Table table = table_load(arena, name);
     EACH (row, table.rows) {
@@ -94,7 +106,7 @@ static void add_table(Arena *arena, PatternIndex *index, const char *name) {
         StrList notations =
             model.role == ROLE_MENTION ? for_each_extension(arena, pattern) : str_split(arena, pattern, '|');
         EACH (notation, notations)
-            add(arena, index, model, *notation);
+            add_in_either_case(arena, index, model, *notation);
         // Bytes of other code pages hold no notation, whatever they look like.
         StrList forms = str_split(arena, table_field(&table, *row, "legacy"), ' ');
         model.is_verbatim = true;
@@ -107,8 +119,13 @@ static void add_table(Arena *arena, PatternIndex *index, const char *name) {
 static void add_statuses(Arena *arena, PatternIndex *index, const LogError *error) {
     Pattern model = {
         .role = ROLE_STATUS, .kind = "status", .host = "", .tag = "", .name = "", .error = error->number};
-    EACH (name, error->names)
+    // Without a cue, a status's name is still the last resort of a short text.
+    Pattern remnant = model;
+    remnant.role = ROLE_REMNANT;
+    EACH (name, error->names) {
         add(arena, index, model, *name);
+        add(arena, index, remnant, *name);
+    }
     EACH (status, error->statuses) {
         uint64_t number = 0;
         str_to_number(*status, &number);

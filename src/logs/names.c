@@ -1,5 +1,6 @@
 #include "logs/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -11,6 +12,14 @@ static const char ELLIPSIS[] = "..."; // In place of the folders.
 
 static bool is_blank(char character) {
     return character == ' ' || character == '\n';
+}
+
+static bool is_capital(char character) {
+    return character >= 'A' && character <= 'Z';
+}
+
+static bool is_small_letter(char character) {
+    return character >= 'a' && character <= 'z';
 }
 
 static bool is_symbol_character(char character) {
@@ -76,8 +85,10 @@ bool name_is_of_function(const char *name) {
     for (const char *cursor = name; *cursor; cursor++) {
         if ((uint8_t)*cursor > 0x7F || !is_symbol_character(*cursor) || strchr(".-", *cursor))
             return false;
+        // As in MFStartup, where a word follows capitals, but not in DLLs.
         bool is_hump =
-            cursor > name && cursor[-1] >= 'a' && cursor[-1] <= 'z' && *cursor >= 'A' && *cursor <= 'Z';
+            cursor > name && is_capital(*cursor) &&
+            (is_small_letter(cursor[-1]) || (is_small_letter(cursor[1]) && is_small_letter(cursor[2])));
         has_mark |= is_hump || strchr("_@", *cursor);
     }
     return has_mark && strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
@@ -190,10 +201,10 @@ static size_t with_device_prefix(const char *text, size_t floor, size_t start) {
     return start;
 }
 
-static bool starts_phrase(const char *text, size_t floor, size_t start) {
+bool starts_phrase(const char *text, size_t floor, size_t start) {
     return start == floor || text[start - 1] == '\n' ||
            window_quote_size_before(text + floor, text + start) ||
-           (start > floor + 1 && text[start - 1] == ' ' && text[start - 2] == ':');
+           (start > floor + 1 && text[start - 1] == ' ' && strchr(":]", text[start - 2]));
 }
 
 // Whether the line that ends at `end` may have been broken in the middle of a path.
@@ -213,7 +224,7 @@ static bool is_broken_in_path(const char *text, size_t floor, size_t end, bool i
 // As in "It was not found. lib\a.dll".
 static bool has_full_stop(const char *text, size_t start, size_t end) {
     for (size_t at = start + 2; at < end; at++)
-        if (is_blank(text[at]) && text[at - 1] == '.' && text[at - 2] >= 'a' && text[at - 2] <= 'z')
+        if (is_blank(text[at]) && text[at - 1] == '.' && is_small_letter(text[at - 2]))
             return true;
     return false;
 }
@@ -301,6 +312,16 @@ bool sentence_follows(const Window *window, size_t start) {
     return is_quoted && is_english && blanks >= FEWEST_BLANKS;
 }
 
+uint32_t number_follows(const Window *window, size_t start) {
+    enum { MOST_DIGITS = 5 };
+    const char *text = window->text + start;
+    const char *digits = str_after(text + window_quote_size(text), ": ");
+    size_t count = digits ? strspn(digits, "0123456789") : 0;
+    if (!count || count > MOST_DIGITS || !strchr("\n", digits[count + strspn(digits + count, ". ")]))
+        return 0;
+    return (uint32_t)strtoul(digits, NULL, 10);
+}
+
 Span name_trim(const Window *window, Span span) {
     const char *text = window->text;
     while (span.start < span.end) {
@@ -364,7 +385,7 @@ static bool stands_for_blank(const char *text, Span span, size_t at) {
     if (at == span.start || rest < 2 || !(memchr(text + at, '\\', rest) || memchr(text + at, '/', rest)))
         return false;
     char before = text[at - 1], after = text[at + 1];
-    return before >= 'a' && before <= 'z' && (after == '(' || (after >= 'A' && after <= 'Z'));
+    return is_small_letter(before) && (after == '(' || is_capital(after));
 }
 
 // Where it doubles backslashes, Python writes a letter that the console lacks as \xfc or \u0416. Returns the
@@ -383,9 +404,15 @@ static size_t read_escaped_letter(const char *text, const char *end, uint32_t *l
 static bool starts_label(const char *text, Span span, size_t at) {
     enum { USUAL_CONSOLE = 79 };
     const char *next = text + at + 1;
-    bool is_capitalised = next[0] >= 'A' && next[0] <= 'Z' && next[1] >= 'a' && next[1] <= 'z';
+    bool is_capitalised = is_capital(next[0]) && is_small_letter(next[1]);
     return is_capitalised && text[span.end] == ':' &&
            (at < USUAL_CONSOLE || memchr(text + at - USUAL_CONSOLE, '\n', USUAL_CONSOLE));
+}
+
+// No console or dialog box is so narrow that it would break a word there.
+static bool ends_short_line(const char *text, size_t at) {
+    enum { NARROWEST_BOX = 30 };
+    return at < NARROWEST_BOX || memchr(text + at - NARROWEST_BOX, '\n', NARROWEST_BOX);
 }
 
 // As in <my folder>\a.dll, which does not start at a drive's root.
@@ -415,7 +442,7 @@ bool name_read(const Window *window, Span span, Shape shape, char *name) {
     }
     for (size_t at = span.start; at < span.end; at++) {
         if (text[at] == '\n') {
-            if (shape == SHAPE_WORD && starts_label(text, span, at))
+            if (shape == SHAPE_WORD && (starts_label(text, span, at) || ends_short_line(text, at)))
                 return false;
             wraps++;
             if (shape <= SHAPE_FOLDER && stands_for_blank(text, span, at))
@@ -478,10 +505,11 @@ bool name_narrow(const Window *window, Span span, bool may_be_none, char *name) 
         return false;
     if (may_be_none && !name_is_of_binary(name) && is_start_of_folder(text, span))
         name[0] = 0;
-    if (path_has_separator(name) || window_quote_size(text + span.end) ||
-        window_quote_size_before(text, text + span.start))
+    bool is_json_key = str_after(text + span.end, "\": \"") || str_after(text + span.end, "\":\"");
+    if (path_has_separator(name) || (window_quote_size_before(text, text + span.start) && !is_json_key))
         return true;
-    const char *blank = strrchr(name, ' ');
+    // A closing quote alone may be that of the whole message, as in "LoadLibrary failed!".
+    const char *blank = window_quote_size(text + span.end) ? NULL : strrchr(name, ' ');
     if (blank)
         memmove(name, blank + 1, strlen(blank));
     if (may_be_none && is_everyday_word(name))

@@ -17,6 +17,8 @@ typedef enum Shape {
 Span name_after(const Window *window, size_t start, Shape shape);
 // The path that ends at `end`, and starts no earlier than `floor`.
 Span path_before(const Window *window, size_t floor, size_t end);
+// Whether `start` begins a line or a quotation, or follows a label such as "Error:" or "[info]".
+bool starts_phrase(const char *text, size_t floor, size_t start);
 // Adds the words before a name, as in "Adobe Premiere Pro.exe", if each has a capital and they begin a
 // phrase.
 Span name_with_first_words(const Window *window, size_t floor, Span span);
@@ -28,6 +30,8 @@ bool name_is_of_binary(const char *name);
 bool name_is_of_function(const char *name);
 // Whether an English sentence is quoted on the rest of the line, as after a colon or "with error".
 bool sentence_follows(const Window *window, size_t start);
+// The number that ends the line at `start`, as in "a.dll: 193"; else 0.
+uint32_t number_follows(const Window *window, size_t start);
 // Without the blanks and quotes round it.
 Span name_trim(const Window *window, Span span);
 // Writes the name, with line breaks, escapes and doubled backslashes undone, to a buffer of

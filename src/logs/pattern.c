@@ -46,12 +46,18 @@ static bool read_placeholder(Arena *arena, const char *text, Piece *piece) {
     *piece = (Piece){.is_captured = true, .field = log_field_find(name), .longest = LOG_LONGEST_NAME};
     piece->wildcard = parts.count > 1 ? parts.items[1] : NULL;
     if (str_equal(name, "...")) {
-        *piece = (Piece){.longest = LONGEST_GAP};
+        *piece = (Piece){.longest = piece->wildcard ? strtoul(piece->wildcard, NULL, 10) : LONGEST_GAP};
     } else if (str_equal(name, "error") || str_equal(name, "status")) {
         piece->shape = str_equal(name, "error") ? SHAPE_DECIMAL : SHAPE_HEXADECIMAL;
         piece->longest = LONGEST_NUMBER;
     } else if (str_equal(name, "end")) {
         piece->is_line_end = true;
+    } else if (str_equal(name, "function")) {
+        *piece = (Piece){.is_captured = true,
+                         .is_function = true,
+                         .field = FIELD_SYMBOL,
+                         .shape = SHAPE_WORD,
+                         .longest = LONGEST_WORD};
     } else if (piece->field == FIELD_FOLDER) {
         piece->shape = SHAPE_FOLDER;
     } else if (str_equal(name, "word") || piece->field == FIELD_SYMBOL || piece->field == FIELD_MODULE ||
@@ -85,6 +91,9 @@ bool pattern_compile(Arena *arena, Pattern *pattern, const char *notation) {
     Text words = {.arena = arena};
     pattern->needs_capital = pattern_is_word_hint(pattern) && !pattern->is_verbatim &&
                              !strchr(notation, ' ') && strpbrk(notation, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    const char *rest = pattern->is_verbatim ? NULL : str_after(notation, "{start}");
+    pattern->starts_phrase = rest != NULL;
+    notation = rest ? rest : notation;
     if (pattern->is_verbatim)
         text_add(&words, notation);
     else // A cue also counts at the end of a word, as in "ExitCode".
@@ -140,7 +149,7 @@ static uint32_t status_as_meant(unsigned long long number) {
 static bool capture(const Piece *piece, const Window *window, Span span, bool tests_wildcard, Match *match) {
     char digits[LOG_LONGEST_NAME + 1];
     char *name = piece->field == FIELD_COUNT ? digits : match->captures.fields[piece->field];
-    if (!name_read(window, span, piece->shape, name))
+    if (!name_read(window, span, piece->shape, name) || (piece->is_function && !name_is_of_function(name)))
         return false;
     if (piece->shape == SHAPE_DECIMAL || piece->shape == SHAPE_HEXADECIMAL) {
         unsigned long long number = strtoull(name, NULL, piece->shape == SHAPE_DECIMAL ? 10 : 16);
@@ -253,6 +262,8 @@ bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_s
         return false;
     match->packed_end = packed_start + first->words_length;
     match->span = (Span){window->offsets[packed_start], text_end(window, match->packed_end)};
+    if (pattern->starts_phrase && !starts_phrase(window->text, 0, match->span.start))
+        return false;
     match->number = 0;
     captures_clear(&match->captures);
     if (first->is_captured && !match_first(pattern, window, packed_start, floor, match))
@@ -261,5 +272,6 @@ bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_s
         if (!match_piece(first + i, window, match))
             return false;
     match->has_comment = pattern->side == SIDE_AFTER && sentence_follows(window, match->span.end);
+    match->bare_number = pattern->side == SIDE_AFTER ? number_follows(window, match->span.end) : 0;
     return match->span.end - window->offsets[packed_start] <= PATTERN_REACH;
 }

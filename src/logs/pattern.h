@@ -37,8 +37,9 @@ typedef enum Side { SIDE_ANY, SIDE_AFTER, SIDE_BEFORE, SIDE_BESIDE } Side;
 // A placeholder, or a gap, and the fixed words that follow it.
 typedef struct Piece {
     bool is_captured, is_line_end;
-    bool is_whole;  // The message has nothing but the name here, so a blank is part of it.
-    LogField field; // FIELD_COUNT for an error number, or a word that is not kept.
+    bool is_whole;    // The message has nothing but the name here, so a blank is part of it.
+    bool is_function; // A symbol that must not look like a word of a sentence.
+    LogField field;   // FIELD_COUNT for an error number, or a word that is not kept.
     Shape shape;
     size_t longest; // In packed bytes.
     const char *wildcard;
@@ -58,6 +59,7 @@ typedef struct Pattern {
     bool is_claim;      // `error` is the program's own opinion, and not what Windows told it.
     bool needs_capital; // A hint of one word, written with a capital.
     bool is_verbatim;   // The notation is plain bytes.
+    bool starts_phrase; // No word of the same sentence stands before it.
     LIST(Piece) pieces; // The words of the first are what the scanner looks for.
     bool names_dll;     // A placeholder after those words must end in ".dll".
     bool ends_in_words; // Those words are the end of the first placeholder, as ".py" is in {frame=*.py}.
@@ -70,8 +72,9 @@ typedef struct Captures {
 typedef struct Match {
     Span span;
     size_t packed_end;
-    uint32_t number;  // From {error} or {status}; else 0.
-    bool has_comment; // A sentence follows where Windows' reason would.
+    uint32_t number;      // From {error} or {status}; else 0.
+    bool has_comment;     // A sentence follows where Windows' reason would.
+    uint32_t bare_number; // So does this number, with no word that calls it an error.
     Captures captures;
 } Match;
 

@@ -15,6 +15,8 @@ enum {
     CUE_REACH = 80, // From a cue to a status on the same line.
 };
 
+_Static_assert((int)WINDOW_ROOM <= (int)DECODER_BREAKS_KEPT, "a window may hold nothing but line breaks");
+
 struct LogScanner {
     Arena *arena;
     const PatternIndex *index;
@@ -36,7 +38,7 @@ struct LogScanner {
     uint64_t failure_end;  // No failure or status starts inside a message.
     uint64_t name_end;     // No file's name starts inside another.
     uint64_t harmless_end; // Nothing counts inside what is harmless.
-    uint64_t line;
+    uint64_t line, input_line;
     Position cue, quantity;
 };
 
@@ -45,7 +47,7 @@ LogScanner *log_scanner_create_with(Arena *arena, const PatternIndex *index) {
     scanner->arena = arena;
     scanner->index = index;
     scanner->collector = collector_create(arena, index->errors);
-    scanner->line = 1;
+    scanner->line = scanner->input_line = 1;
     return scanner;
 }
 
@@ -73,15 +75,15 @@ static size_t in_window(const LogScanner *scanner, uint64_t place) {
 }
 
 // `offset` never goes back.
-static uint64_t line_at(LogScanner *scanner, size_t offset) {
+static void count_lines(LogScanner *scanner, size_t offset) {
     const char *text = scanner->window.text;
     const char *cursor = text + in_window(scanner, scanner->counted);
     while ((cursor = memchr(cursor, '\n', (size_t)(text + offset - cursor)))) {
         cursor++;
+        scanner->input_line += !decoder_break_was_escaped(&scanner->decoder, scanner->line - 1);
         scanner->line++;
     }
     scanner->counted = scanner->base + offset;
-    return scanner->line;
 }
 
 // Whether only punctuation and blanks lie between an earlier place and the current match.
@@ -163,8 +165,9 @@ static bool is_other_word(const Window *window, const Pattern *pattern, Span spa
 static void take_match(LogScanner *scanner, const Pattern *pattern, size_t packed_start) {
     const Window *window = &scanner->window;
     Span span = scanner->match.span;
-    Position position = {scanner->base + span.start, scanner->base + span.end,
-                         line_at(scanner, window->offsets[packed_start])};
+    count_lines(scanner, window->offsets[packed_start]);
+    Position position = {scanner->base + span.start, scanner->base + span.end, scanner->line,
+                         scanner->input_line};
     if (pattern->role == ROLE_CUE) {
         if (window->text[span.end] != ')') // Not the cast (NTSTATUS).
             scanner->cue = position;
@@ -253,7 +256,7 @@ static void search(LogScanner *scanner, size_t end) {
                 try_pattern(scanner, entry->pattern, at);
     }
     scanner->searched = scanner->base + end;
-    line_at(scanner, end);
+    count_lines(scanner, end);
 }
 
 static void search_and_slide(LogScanner *scanner) {

@@ -88,6 +88,125 @@ def test_windows_may_speak_any_language(sentence, encoding, code):
     assert result.errors == [(code, "_ext")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Error {}: could not load a.dll",
+        "Error code {}. Failed to load C:\\app\\a.dll",
+        "error {} - Unable to load library 'a.dll'",
+        "Could not load 'a.dll': {}",
+        "Failed to load plugin a.dll: {}.\nExiting",
+        "Error 1114: could not load a.dll: Windows error {}",
+    ],
+)
+@pytest.mark.parametrize(
+    ("number", "code"), [(126, "dll-missing"), (127, "symbol-missing"), (193, "bad-image")]
+)
+def test_the_error_number_may_stand_on_either_side(text, number, code):
+    assert explain(text.format(number)).causes() == [(code, "a.dll")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Error 5: could not load a.dll",
+        "make: Error 127\nCould not load a.dll",
+        "Could not load a.dll: 193 more tries follow",
+        "Could not load a.dll: 3",
+    ],
+)
+def test_a_programs_own_number_is_no_error_of_windows(text):
+    assert explain(text).causes() == [("load-failed", "a.dll")]
+
+
+@pytest.mark.parametrize(
+    "success", ["Loaded a.dll", "[info] loaded a.dll", "a.dll loaded successfully", "Loading a.dll... OK"]
+)
+def test_a_dll_that_has_loaded_is_not_blamed(success):
+    assert explain(f"{success}\nThe specified module could not be found").causes() == [("dll-missing", "DLL")]
+    assert explain("Not loaded a.dll\nThe specified module could not be found").causes() == [
+        ("dll-missing", "a.dll")
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", [name for row in rows("logs/errors.tsv") for name in row["names"].split() if name != "-"]
+)
+def test_the_name_of_a_status_counts_in_a_sentence_but_not_in_source_code(name):
+    assert explain(f"all that I get is {name} when it starts").causes() == explain(name).causes() != []
+    for code in f"case {name}:", f"#define {name} 1", f"if (status == {name}) retry();":
+        assert explain(f"// status.h\n{code}").causes() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DLL a.dll failed to find function MFStartup",
+        "Failed to resolve symbol MFStartup in a.dll",
+        "Failed to load function MFStartup from a.dll",
+        "Missing export MFStartup in a.dll",
+        "MFStartup not found in a.dll",
+        "Cannot find 'MFStartup' in 'a.dll'",
+        "Failed to load MFStartup from a.dll.",
+        "a.dll is not usable because the 'MFStartup' symbol could not be found.",
+    ],
+)
+def test_a_function_that_is_missing_is_no_missing_dll(text):
+    assert explain(text).json["findings"][0]["message"].endswith("a.dll lacks the function MFStartup")
+    assert "lacks" not in explain("Error in function MFStartup of a.dll").json["summary"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Funktion Init in a.dll nicht gefunden",
+        "No se encontró la función Conectar en a.dll",
+        "Функция Init не найдена в библиотеке a.dll",
+        "在 a.dll 中找不到函数 Init",
+        "a.dll に関数 Init が見つかりません",
+    ],
+)
+def test_a_word_for_a_function_in_any_language_shows_what_was_not_found(text):
+    assert explain(text).json["findings"][0]["message"].endswith("a.dll lacks a function")
+
+
+def test_what_follows_is_missing_is_a_function_only_if_it_looks_like_one():
+    assert explain("a.dll is missing SDL_GetTicks64").causes() == [("symbol-missing", "a.dll")]
+    assert explain("a.dll is missing again").causes() == [("dll-missing", "a.dll")]
+
+
+def test_a_russian_phrase_may_begin_a_sentence():
+    for first in "Нн":
+        assert explain(f"{first}е удалось загрузить a.dll").causes() == [("load-failed", "a.dll")]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_json_string_has_lines_and_is_cited_by_the_line_of_its_file(indent, line_end):
+    stack = line_end.join(["starting", "DllNotFoundException: sqlite3", "Store.Open () (at Store.cs:1)"])
+    text = "a first line\n" + json.dumps({"stack": stack}, indent=indent)
+    finding = explain(text).finding("dll-missing", "sqlite3")
+    assert f"line {3 if indent else 2}:" in "\n".join(finding["evidence"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"LoadLibrary failed!"',
+        '{"message": "LoadLibraryExW failed"}',
+        "import _brotli\nbuiltins.ImportError: DLL load failed: x",
+    ],
+)
+def test_the_words_round_a_message_are_no_name(text):
+    assert explain(text).causes() == [("load-failed", "DLL")]
+
+
+def test_a_dialog_boxs_title_does_not_reach_into_the_next_box():
+    first = "a.exe - Anwendungsfehler\nDie Anweisung in 0x00 verwies auf Speicher.\nOK\n"
+    second = "b.exe - Anwendungsfehler\nDie Anwendung konnte nicht korrekt gestartet werden (0xc000007b)."
+    assert explain(first + second).causes() == [("bad-image", "b.exe")]
+
+
 def test_letters_that_python_escaped_stay_in_their_folders_name():
     log = r"Could not find module 'C:\\Users\\M\xfcller\\\u0416\\xfc\\a.dll' (or one of its dependencies)"
     assert "file: C:\\Users\\Müller\\Ж\\xfc\\a.dll" in explain(log).finding("dll-missing")["evidence"]

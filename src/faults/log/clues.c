@@ -23,8 +23,10 @@ static const char *public_module(Arena *arena, const char *relative) {
     StrList parts = str_split(arena, relative, '\\');
     StrList kept = {0};
     EACH (part, parts) {
-        // A web form takes the backslash before __init__ for an escape, and drops it.
+        // A web form takes the backslash before __init__ for an escape and drops it, and may set _init_ in
+        // italics.
         const char *init = strstr(*part, "__init__");
+        init = init ? init : strstr(*part, "_init_.py");
         const char *name = str_copy_n(arena, *part, init ? (size_t)(init - *part) : strcspn(*part, "."));
         if (!kept.count && str_ends_with_nocase(*part, ".egg"))
             continue;
