@@ -166,7 +166,7 @@ static void add_failure(Collector *collector, const Pattern *pattern, const Matc
     open->wants_reason = !error && pattern->side == SIDE_AFTER;
     open->is_claim = pattern->is_claim;
     open->has_comment = match->has_comment;
-    if (open->wants_reason || open->is_claim)
+    if (open->wants_reason)
         take_number_beside(collector, match);
     label(open, pattern);
     const Mention *program = &collector->program;
@@ -318,6 +318,8 @@ static void add_mention(Collector *collector, const Match *match, Position posit
 
 static void add_function_name(Collector *collector, const Pattern *pattern, const Match *match,
                               Position position) {
+    if (position.start < collector->function.position.end && !*pattern->tag)
+        return; // Longer words have said more of it.
     name_copy(collector->function.name, match->captures.fields[FIELD_SYMBOL]);
     collector->function.position = position;
     collector->function_tag = pattern->tag;

@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/unicode.h"
-#include "logs/window.h"
+#include "logs/names.h"
 
 enum { ESCAPE_CHARACTER = 0x1B, BELL = 0x07 };
 
@@ -86,6 +86,14 @@ static void read_unicode_escape(Decoder *decoder) {
     add_utf16_unit(decoder, unit < ' ' && unit != ESCAPE_CHARACTER ? ' ' : unit);
 }
 
+// Whether the two bytes just put stand behind a drive, as in C:\temp.
+static bool follows_drive(const Decoder *decoder) {
+    if (decoder->column < strlen(" C:\\t"))
+        return false;
+    const char *before = decoder->text + decoder->length - strlen(" C:\\t");
+    return !is_word_character(before[0]) && is_drive(before + 1);
+}
+
 // Looks at the byte just put. Since C:\new holds no line break, \n is one only on a line that has shown
 // itself to be JSON, and that has no other kind of backslash.
 static void undo_json_escape(Decoder *decoder, char byte) {
@@ -100,13 +108,13 @@ static void undo_json_escape(Decoder *decoder, char byte) {
             decoder->json_escape = position + 1;
         else
             read_unicode_escape(decoder);
-    } else if (position == 1 && strchr("nrt", byte) && decoder->quoting == QUOTING_JSON) {
+    } else if (position == 1 && strchr("nrt", byte) && decoder->quoting == QUOTING_JSON &&
+               !follows_drive(decoder)) {
         take_back(decoder, 2);
         if (byte == 't')
             put_blank(decoder);
-        else if (byte == 'r' || decoder->column || !decoder->after_escaped_return)
-            put_break(decoder, true);
-        decoder->after_escaped_return = byte == 'r';
+        else
+            decoder->owes_break = decoder->column > 0;
     } else if (position > 1 || byte != '\\') {
         decoder->quoting = position == 1 && byte == '"' ? QUOTING_JSON : QUOTING_NONE;
     }
@@ -139,6 +147,9 @@ static void undo_markup(Decoder *decoder) {
 static void add_text_byte(Decoder *decoder, uint8_t byte) {
     if (!byte || skip_escape(decoder, byte))
         return;
+    if (decoder->owes_break && byte != '"')
+        put_break(decoder, true);
+    decoder->owes_break = false;
     if (byte == 0xA0 && decoder->column && decoder->text[decoder->length - 1] == '\xC2') {
         take_back(decoder, 1); // A no-break space, from a web page.
         byte = ' ';
@@ -241,7 +252,7 @@ static size_t copy_inert_units(Decoder *decoder, Bytes piece) {
 
 // Most of a log needs no decoding. Returns how many bytes of the piece it has used.
 static size_t add_inert_run(Decoder *decoder, Bytes piece) {
-    if (decoder->escape != ESCAPE_NONE || decoder->json_escape)
+    if (decoder->escape != ESCAPE_NONE || decoder->json_escape || decoder->owes_break)
         return 0;
     bool is_wide = decoder->encoding != ENCODING_BYTES;
     size_t count = is_wide ? copy_inert_units(decoder, piece) : copy_inert_bytes(decoder, piece);

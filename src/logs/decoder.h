@@ -34,7 +34,8 @@ typedef struct Decoder {
     size_t json_escape; // How many bytes of one have been put.
     LearnedPrefix prefix;
     size_t column;
-    bool after_return, after_escaped_return;
+    bool after_return;
+    bool owes_break; // An escaped one counts only if the string goes on.
     uint64_t breaks;
     uint8_t escaped_breaks[DECODER_BREAKS_KEPT / 8]; // A ring, with a bit for each line break.
 } Decoder;

@@ -119,9 +119,10 @@ static void add_table(Arena *arena, PatternIndex *index, const char *name) {
 static void add_statuses(Arena *arena, PatternIndex *index, const LogError *error) {
     Pattern model = {
         .role = ROLE_STATUS, .kind = "status", .host = "", .tag = "", .name = "", .error = error->number};
-    // Without a cue, a status's name is still the last resort of a short text.
+    // Without a cue its name may be source code, and so proves no more than everyday words.
     Pattern remnant = model;
     remnant.role = ROLE_REMNANT;
+    remnant.tag = "everyday";
     EACH (name, error->names) {
         add(arena, index, model, *name);
         add(arena, index, remnant, *name);

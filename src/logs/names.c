@@ -99,7 +99,7 @@ static bool is_apostrophe(const char *text) {
     return *text == '\'' && is_word_character(text[1]) && is_word_character(text[-1]);
 }
 
-static bool is_drive(const char *text) {
+bool is_drive(const char *text) {
     return is_word_character(text[0]) && !is_ascii_digit(text[0]) && text[1] == ':' &&
            path_is_separator(text[2]);
 }
@@ -125,21 +125,35 @@ static size_t broken_name_end(const char *text, size_t start, size_t at, size_t 
     return 0;
 }
 
+// As in "C:\app\model.bin".
+static bool ends_in_extension(const char *text, size_t start, size_t end) {
+    enum { SHORTEST = 2, LONGEST = 5 };
+    size_t at = end;
+    while (at > start && is_small_letter(text[at - 1]))
+        at--;
+    return at > start && text[at - 1] == '.' && end - at >= SHORTEST && end - at <= LONGEST;
+}
+
 // Only a path with a folder in it can hold blanks, and then its extension tells where it ends.
 static size_t unquoted_end(const char *text, size_t start, size_t limit) {
     size_t first_word_end = 0;
-    bool has_folder = false;
+    bool has_folder = false, names_other_file = false;
     size_t at = start;
     for (; at < limit && fits_path(text, at) && !(text[at] == ':' && is_blank(text[at + 1])); at++) {
         size_t extension = final_extension_size(text + at);
+        if (extension && names_other_file)
+            break;
         if (extension)
             return at + extension;
         size_t broken_end = first_word_end ? 0 : broken_name_end(text, start, at, limit);
         if (broken_end)
             return broken_end;
         has_folder |= path_is_separator(text[at]);
-        if (is_blank(text[at]) && !first_word_end)
+        names_other_file = names_other_file && !path_is_separator(text[at]);
+        if (is_blank(text[at]) && !first_word_end) {
             first_word_end = at;
+            names_other_file = ends_in_extension(text, start, at);
+        }
         if (first_word_end && (!has_folder || is_drive(text + at)))
             break;
     }
@@ -409,10 +423,10 @@ static bool starts_label(const char *text, Span span, size_t at) {
            (at < USUAL_CONSOLE || memchr(text + at - USUAL_CONSOLE, '\n', USUAL_CONSOLE));
 }
 
-// No console or dialog box is so narrow that it would break a word there.
-static bool ends_short_line(const char *text, size_t at) {
-    enum { NARROWEST_BOX = 30 };
-    return at < NARROWEST_BOX || memchr(text + at - NARROWEST_BOX, '\n', NARROWEST_BOX);
+bool name_ends_short_line(const Window *window, Span span) {
+    enum { NARROWEST_WRAP = 30 };
+    const char *end = memchr(window->text + span.start, '\n', span.end - span.start);
+    return end && (end - window->text < NARROWEST_WRAP || memchr(end - NARROWEST_WRAP, '\n', NARROWEST_WRAP));
 }
 
 // As in <my folder>\a.dll, which does not start at a drive's root.
@@ -442,7 +456,7 @@ bool name_read(const Window *window, Span span, Shape shape, char *name) {
     }
     for (size_t at = span.start; at < span.end; at++) {
         if (text[at] == '\n') {
-            if (shape == SHAPE_WORD && (starts_label(text, span, at) || ends_short_line(text, at)))
+            if (shape == SHAPE_WORD && starts_label(text, span, at))
                 return false;
             wraps++;
             if (shape <= SHAPE_FOLDER && stands_for_blank(text, span, at))

@@ -13,6 +13,8 @@ typedef enum Shape {
     SHAPE_HEXADECIMAL,
 } Shape;
 
+// As "C:\" is.
+bool is_drive(const char *text);
 // The name that comes next after `start`.
 Span name_after(const Window *window, size_t start, Shape shape);
 // The path that ends at `end`, and starts no earlier than `floor`.
@@ -32,6 +34,8 @@ bool name_is_of_function(const char *name);
 bool sentence_follows(const Window *window, size_t start);
 // The number that ends the line at `start`, as in "a.dll: 193"; else 0.
 uint32_t number_follows(const Window *window, size_t start);
+// Whether it holds a line break that no console would have made.
+bool name_ends_short_line(const Window *window, Span span);
 // Without the blanks and quotes round it.
 Span name_trim(const Window *window, Span span);
 // Writes the name, with line breaks, escapes and doubled backslashes undone, to a buffer of

@@ -151,6 +151,8 @@ static bool capture(const Piece *piece, const Window *window, Span span, bool te
     char *name = piece->field == FIELD_COUNT ? digits : match->captures.fields[piece->field];
     if (!name_read(window, span, piece->shape, name) || (piece->is_function && !name_is_of_function(name)))
         return false;
+    if (piece->field == FIELD_STATEMENT && name_ends_short_line(window, span))
+        return false;
     if (piece->shape == SHAPE_DECIMAL || piece->shape == SHAPE_HEXADECIMAL) {
         unsigned long long number = strtoull(name, NULL, piece->shape == SHAPE_DECIMAL ? 10 : 16);
         match->number = piece->shape == SHAPE_HEXADECIMAL ? status_as_meant(number)
@@ -215,7 +217,7 @@ static bool match_by_shape(const Piece *piece, const Window *window, Match *matc
 static bool match_piece(const Piece *piece, const Window *window, Match *match) {
     if (piece->is_line_end) {
         const char *rest = window->text + match->span.end;
-        return strchr("\n", rest[strspn(rest, " ")]) != NULL;
+        return strchr("\n", rest[strspn(rest, " ")]) || str_after(rest, "\"}") || str_after(rest, "\",");
     }
     if (!piece->words_length)
         return match_by_shape(piece, window, match);
@@ -254,6 +256,11 @@ static bool match_first(const Pattern *pattern, const Window *window, size_t pac
     return capture(pattern->pieces.items, window, span, !pattern->ends_in_words, match);
 }
 
+static bool is_phrase_on_one_line(const Window *window, Span span) {
+    return starts_phrase(window->text, 0, span.start) &&
+           !memchr(window->text + span.start, '\n', span.end - span.start);
+}
+
 bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_start, size_t floor,
                    Match *match) {
     const Piece *first = pattern->pieces.items;
@@ -262,8 +269,6 @@ bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_s
         return false;
     match->packed_end = packed_start + first->words_length;
     match->span = (Span){window->offsets[packed_start], text_end(window, match->packed_end)};
-    if (pattern->starts_phrase && !starts_phrase(window->text, 0, match->span.start))
-        return false;
     match->number = 0;
     captures_clear(&match->captures);
     if (first->is_captured && !match_first(pattern, window, packed_start, floor, match))
@@ -271,6 +276,8 @@ bool pattern_match(const Pattern *pattern, const Window *window, size_t packed_s
     for (size_t i = 1; i < pattern->pieces.count; i++)
         if (!match_piece(first + i, window, match))
             return false;
+    if (pattern->starts_phrase && !is_phrase_on_one_line(window, match->span))
+        return false;
     match->has_comment = pattern->side == SIDE_AFTER && sentence_follows(window, match->span.end);
     match->bare_number = pattern->side == SIDE_AFTER ? number_follows(window, match->span.end) : 0;
     return match->span.end - window->offsets[packed_start] <= PATTERN_REACH;

@@ -59,7 +59,7 @@ typedef struct Pattern {
     bool is_claim;      // `error` is the program's own opinion, and not what Windows told it.
     bool needs_capital; // A hint of one word, written with a capital.
     bool is_verbatim;   // The notation is plain bytes.
-    bool starts_phrase; // No word of the same sentence stands before it.
+    bool starts_phrase; // No word of its sentence stands before it, and it lies on one line.
     LIST(Piece) pieces; // The words of the first are what the scanner looks for.
     bool names_dll;     // A placeholder after those words must end in ".dll".
     bool ends_in_words; // Those words are the end of the first placeholder, as ".py" is in {frame=*.py}.

@@ -132,10 +132,11 @@ def test_a_dll_that_has_loaded_is_not_blamed(success):
 @pytest.mark.parametrize(
     "name", [name for row in rows("logs/errors.tsv") for name in row["names"].split() if name != "-"]
 )
-def test_the_name_of_a_status_counts_in_a_sentence_but_not_in_source_code(name):
-    assert explain(f"all that I get is {name} when it starts").causes() == explain(name).causes() != []
-    for code in f"case {name}:", f"#define {name} 1", f"if (status == {name}) retry();":
-        assert explain(f"// status.h\n{code}").causes() == []
+def test_the_name_of_a_status_is_a_guess_in_a_sentence_and_no_error_in_source_code(name):
+    assert explain(f"all that I get is {name} when it starts").causes("warning") == [("load-failed", "DLL")]
+    assert explain(f"Windows gives me {name} when it starts").errors == explain(name).errors != []
+    for code in f"case {name}:", f"#define {name} 1", f"if (x == {name}) retry();", f"return {name};":
+        assert explain(f"// status.h\n{code}").errors == []
 
 
 @pytest.mark.parametrize(
@@ -170,9 +171,25 @@ def test_a_word_for_a_function_in_any_language_shows_what_was_not_found(text):
     assert explain(text).json["findings"][0]["message"].endswith("a.dll lacks a function")
 
 
-def test_what_follows_is_missing_is_a_function_only_if_it_looks_like_one():
-    assert explain("a.dll is missing SDL_GetTicks64").causes() == [("symbol-missing", "a.dll")]
-    assert explain("a.dll is missing again").causes() == [("dll-missing", "a.dll")]
+def test_a_dll_that_is_missing_a_function_is_not_missing():
+    assert explain("a.dll is missing the function SDL_GetTicks64").causes() == [("symbol-missing", "a.dll")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a.dll is missing MySQL Workbench",
+        "Die Funktion kann nicht ausgeführt werden, da a.dll fehlt",
+        "Exit code 127 - a.dll is missing",
+        "Loaded C:\\app\\models\nCould not locate a.dll",
+        "Loaded library C:\\app\\model.bin but could not find a.dll",
+        "DllRegisterServer succeeded.\nUnable to load DLL 'a.dll' (0x8007007E)",
+        '{"log": "Failed to load a.dll.\\n"}\n{"log": "The specified module could not be found.\\n"}',
+        '"message": "Could not find C:\\temp\\native\\a.dll"',
+    ],
+)
+def test_words_near_by_do_not_hide_a_missing_dll(text):
+    assert explain(text).causes() == [("dll-missing", "a.dll")]
 
 
 def test_a_russian_phrase_may_begin_a_sentence():
@@ -186,7 +203,7 @@ def test_a_json_string_has_lines_and_is_cited_by_the_line_of_its_file(indent, li
     stack = line_end.join(["starting", "DllNotFoundException: sqlite3", "Store.Open () (at Store.cs:1)"])
     text = "a first line\n" + json.dumps({"stack": stack}, indent=indent)
     finding = explain(text).finding("dll-missing", "sqlite3")
-    assert f"line {3 if indent else 2}:" in "\n".join(finding["evidence"])
+    assert re.findall(r"line (\d+)", "\n".join(finding["evidence"])) == ["3" if indent else "2"]
 
 
 @pytest.mark.parametrize(
