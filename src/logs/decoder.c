@@ -125,9 +125,10 @@ static void undo_markup(Decoder *decoder) {
     static const struct {
         const char *markup;
         char meaning;
-    } kinds[] = {{"&quot;", '"'},  {"&#34;", '"'},  {"&apos;", '\''}, {"&#39;", '\''},   {"&#039;", '\''},
-                 {"&#x27;", '\''}, {"&#92;", '\\'}, {"&#x2F;", '/'},  {"&lt;", '<'},     {"&gt;", '>'},
-                 {"&amp;", '&'},   {"&nbsp;", ' '}, {"##[error]", 0}, {"##[warning]", 0}};
+    } kinds[] = {{"&quot;", '"'},  {"&#34;", '"'},    {"&apos;", '\''}, {"&#39;", '\''}, {"&#039;", '\''},
+                 {"&#x27;", '\''}, {"&#92;", '\\'},   {"&#x2F;", '/'},  {"&lt;", '<'},   {"&gt;", '>'},
+                 {"&amp;", '&'},   {"&nbsp;", ' '},   {"&ensp;", ' '},  {"&emsp;", ' '}, {"&#160;", ' '},
+                 {"##[error]", 0}, {"##[warning]", 0}};
     const char *end = decoder->text + decoder->length;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t length = strlen(kinds[i].markup);
@@ -141,6 +142,16 @@ static void undo_markup(Decoder *decoder) {
         else if (kinds[i].meaning)
             put(decoder, kinds[i].meaning);
         return;
+    }
+}
+
+// A console that knows no colours shows the escape character as an arrow.
+static void undo_shown_escape(Decoder *decoder) {
+    static const char shown[] = "\xE2\x86\x90[";
+    size_t length = strlen(shown);
+    if (decoder->column >= length && memcmp(decoder->text + decoder->length - length, shown, length) == 0) {
+        take_back(decoder, length);
+        decoder->escape = ESCAPE_CONTROL;
     }
 }
 
@@ -168,6 +179,8 @@ static void add_text_byte(Decoder *decoder, uint8_t byte) {
             undo_json_escape(decoder, (char)byte);
         if (byte == ';' || byte == ']')
             undo_markup(decoder);
+        else if (byte == '[')
+            undo_shown_escape(decoder);
     }
     decoder->after_return = byte == '\r';
 }

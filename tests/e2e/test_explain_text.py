@@ -42,6 +42,8 @@ FORMS = {
     "utf-16-be-without-mark": lambda text: text.encode("utf-16-be"),
     "utf-8-with-mark": lambda text: text.encode("utf-8-sig"),
     "colours": lambda text: re.sub(r"(\w{4})", "\x1b[1;31m\\1\x1b[0m", text),
+    "colours-shown": lambda text: re.sub(r"(\w{4})", "←[2m\\1←[0m", text),
+    "wide-blanks": lambda text: text.replace(" ", "&ensp;"),
     "stamps": lambda text: re.sub(r"(?m)^", "2026-03-01T10:20:30.1234567Z ", text),
     "quoted-mail": lambda text: re.sub(r"(?m)^", "> ", text),
     "from-a-web-page": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),

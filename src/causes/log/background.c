@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "base/unicode.h"
 #include "causes/dll/dll.h"
 #include "causes/log/binaries.h"
 #include "faults/loads.h"
@@ -37,13 +38,37 @@ static FactList facts_of_function(Machine *machine, const char *symbol, const ch
     return facts;
 }
 
+// People who retype or cut out a name leave a stray character in it, as in "Jmfc140u.dll". A digit is not
+// one, and a short name is too easily another library's.
+static FactList facts_of_meant_name(Machine *machine, const char *dll, Arch arch) {
+    enum { SHORTEST = sizeof "mfc140.dll" - 1, LONGEST = 32 };
+    Arena *arena = machine->arena;
+    size_t length = strlen(dll);
+    for (const char *next = dll; *next && length > SHORTEST && length <= LONGEST;) {
+        const char *stray = next;
+        uint32_t letter = unicode_next(&next);
+        const char *meant = STR_CONCAT(arena, str_copy_n(arena, dll, (size_t)(stray - dll)), next);
+        CatalogueEntries entries =
+            letter >= '0' && letter <= '9' ? (CatalogueEntries){0} : catalogue_find(machine, meant);
+        if (entries.count == 1 && entries.items->product.supply == SUPPLY_REDISTRIBUTABLE)
+            return FACTS(arena, fact_text("meant_name", meant),
+                         fact_text("product_name", entries.items->product.name),
+                         fact_list("installs",
+                                   FACTS(arena, fact_product_install(arena, &entries.items->product, arch))));
+    }
+    return (FactList){0};
+}
+
 static FactList facts_of_missing_dll(Inquiry *inquiry, FactList clues) {
     Arena *arena = inquiry->arena;
     const char *dll = with_extension(arena, clue(clues, "missing"));
     bool is_certain = clue(clues, "dll") || clues_satisfy(arena, clues, "error=126 path!=*\\*");
     CatalogueEntries entries = catalogue_find(inquiry->machine, dll);
     FactList facts = FACTS(arena, fact_text("missing_file", dll));
+    Arch arch = clue(clues, "is_32_bit") ? ARCH_X86 : ARCH_X64;
     if (!entries.count) {
+        if (clues_satisfy(arena, clues, "host=program path!=*\\*.dll"))
+            facts = facts_with(arena, facts, facts_of_meant_name(inquiry->machine, dll, arch));
         facts_add(arena, &facts, fact_text("real_name", catalogue_real_name(inquiry->machine, dll)));
         return is_certain ? facts_with(arena, facts, facts_of_windows_part(inquiry->machine, dll, false))
                           : facts;
@@ -56,7 +81,7 @@ static FactList facts_of_missing_dll(Inquiry *inquiry, FactList clues) {
                        : product->supply == SUPPLY_APPLICATION ? "brought_along"
                                                                : "system_wide";
     bool is_one_release = names.count == 1; // Else the text does not tell which to install.
-    Fact install = fact_product_install(arena, product, clue(clues, "is_32_bit") ? ARCH_X86 : ARCH_X64);
+    Fact install = fact_product_install(arena, product, arch);
     return facts_with(arena, facts,
                       FACTS(arena, fact_catalogued(arena, entries),
                             fact_if(is_one_release, fact_list("installs", FACTS(arena, install))),
