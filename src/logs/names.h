@@ -30,10 +30,6 @@ const char *binary_extensions(void);
 bool name_is_of_binary(const char *name);
 // As vkCreateDevice and crc32_z are, and no word of a sentence.
 bool name_is_of_function(const char *name);
-// Whether an English sentence is quoted on the rest of the line, as after a colon or "with error".
-bool sentence_follows(const Window *window, size_t start);
-// The number that ends the line at `start`, as in "a.dll: 193"; else 0.
-uint32_t number_follows(const Window *window, size_t start);
 // Whether it holds a line break that no console would have made.
 bool name_ends_short_line(const Window *window, Span span);
 // Without the blanks and quotes round it.

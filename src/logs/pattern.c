@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "logs/reasons.h"
 
 enum {
     LONGEST_GAP = 200,
