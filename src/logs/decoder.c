@@ -29,6 +29,17 @@ static void take_back(Decoder *decoder, size_t count) {
     decoder->column -= count;
 }
 
+// Takes `ending` back if the line so far ends with it.
+static bool take_back_ending(Decoder *decoder, const char *ending) {
+    const char *end = decoder->text + decoder->length;
+    size_t length = strlen(ending);
+    if (length > decoder->column || end[-(ptrdiff_t)length] != ending[0] ||
+        memcmp(end - length, ending, length) != 0)
+        return false;
+    take_back(decoder, length);
+    return true;
+}
+
 // As in an indented document, whose lines do not start with a brace.
 static bool is_json_key(const char *line, size_t length) {
     enum { LONGEST_KEY = 24 };
@@ -129,13 +140,9 @@ static void undo_markup(Decoder *decoder) {
                  {"&#x27;", '\''}, {"&#92;", '\\'},   {"&#x2F;", '/'},  {"&lt;", '<'},   {"&gt;", '>'},
                  {"&amp;", '&'},   {"&nbsp;", ' '},   {"&ensp;", ' '},  {"&emsp;", ' '}, {"&#160;", ' '},
                  {"##[error]", 0}, {"##[warning]", 0}};
-    const char *end = decoder->text + decoder->length;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        size_t length = strlen(kinds[i].markup);
-        if (length > decoder->column || end[-(ptrdiff_t)length] != kinds[i].markup[0] ||
-            memcmp(end - length, kinds[i].markup, length) != 0)
+        if (!take_back_ending(decoder, kinds[i].markup))
             continue;
-        take_back(decoder, length);
         decoder->json_escape = 0;
         if (kinds[i].meaning == ' ')
             put_blank(decoder);
@@ -147,12 +154,8 @@ static void undo_markup(Decoder *decoder) {
 
 // A console that knows no colours shows the escape character as an arrow.
 static void undo_shown_escape(Decoder *decoder) {
-    static const char shown[] = "\xE2\x86\x90[";
-    size_t length = strlen(shown);
-    if (decoder->column >= length && memcmp(decoder->text + decoder->length - length, shown, length) == 0) {
-        take_back(decoder, length);
+    if (take_back_ending(decoder, "\xE2\x86\x90["))
         decoder->escape = ESCAPE_CONTROL;
-    }
 }
 
 static void add_text_byte(Decoder *decoder, uint8_t byte) {

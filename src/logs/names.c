@@ -103,9 +103,14 @@ bool is_drive(const char *text) {
            path_is_separator(text[2]);
 }
 
-// Whether the line that ends at `end` is long enough to have been broken by a console.
+// Whether the line that ends at `end` has at least that many bytes.
+static bool fills_width(const char *text, size_t end, size_t width) {
+    return end >= width && !memchr(text + end - width, '\n', width);
+}
+
+// Whether it is long enough to have been broken by a console.
 static bool fills_console(const char *text, size_t end) {
-    return end >= NARROWEST_CONSOLE && !memchr(text + end - NARROWEST_CONSOLE, '\n', NARROWEST_CONSOLE);
+    return fills_width(text, end, NARROWEST_CONSOLE);
 }
 
 // The end of a file's name that a console broke at `at`, or 0 when the next word does not complete one.
@@ -375,14 +380,13 @@ static bool starts_label(const char *text, Span span, size_t at) {
     enum { USUAL_CONSOLE = 79 };
     const char *next = text + at + 1;
     bool is_capitalised = is_capital(next[0]) && is_small_letter(next[1]);
-    return is_capitalised && text[span.end] == ':' &&
-           (at < USUAL_CONSOLE || memchr(text + at - USUAL_CONSOLE, '\n', USUAL_CONSOLE));
+    return is_capitalised && text[span.end] == ':' && !fills_width(text, at, USUAL_CONSOLE);
 }
 
 bool name_ends_short_line(const Window *window, Span span) {
     enum { NARROWEST_WRAP = 30 };
     const char *end = memchr(window->text + span.start, '\n', span.end - span.start);
-    return end && (end - window->text < NARROWEST_WRAP || memchr(end - NARROWEST_WRAP, '\n', NARROWEST_WRAP));
+    return end && !fills_width(window->text, (size_t)(end - window->text), NARROWEST_WRAP);
 }
 
 // As in <my folder>\a.dll, which does not start at a drive's root.
