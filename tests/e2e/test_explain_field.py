@@ -117,6 +117,7 @@ def test_a_text_reads_the_same_however_it_was_pasted(pasting):
         "ld: library not found for -lssl",
         r"LINK : C:\src\Debug\a.dll not found or not built by the last incremental link",
         "finding DLL dependencies",
+        r"'a.exe' (Win32): Loaded 'C:\Windows\System32\ntdll.dll'. Cannot find or open the PDB file.",
         "Smart App Control: Off",
         "qt.network.ssl: QSslSocket: cannot resolve SSLv2_client_method",
         "SQLSTATE[42000]: Syntax error or access violation: 1064",
